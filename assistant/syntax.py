@@ -53,6 +53,11 @@ def write_call(name: str, input: str, result: str) -> str:
     return write_request(name, input) + write_result(result)
 
 
+def write_off_note(name: str) -> str:
+    """Stands in for a reply's opening call to a tool that is off. Only a trained model reads it, and no user."""
+    return f"({name} is off.)"
+
+
 def result_for_model(call: Call) -> str:
     """What stands after the arrow, in a reply being written and in the history."""
     if call.error is not None:
