@@ -107,7 +107,7 @@ _QUESTIONS: dict[str, Callable[..., str]] = {
     rf"(?:{_HOW_MANY}|difference(?: in days)?) (?:between|from) (?P<start>.+?) (?:and|to|until|-) (?P<end>.+?)"
     r"(?P<inclusive> inclusive)?": spans.between,
     rf"{_HOW_MANY} (?:left|remain(?:ing)?) (?:in |of )?(?P<period>(?!until|before|to ).+)": spans.left,
-    rf"{_HOW_MANY}(?: left| remain(?:ing)?| away)? (?:until|to|before) (?P<end>.+)": spans.until,
+    rf"(?!(?:{UNIT}) before){_HOW_MANY}(?: left| remain(?:ing)?| away)? (?:until|to|before) (?P<end>.+)": spans.until,
     rf"(?:{_HOW_MANY}|how far) (?:away|from (?:now|today)) (?P<end>.+)": spans.until,
     rf"in how many (?P<unit>{UNIT})s (?P<end>.+)": spans.until,
     rf"{_HOW_MANY} (?:since|ago) (?P<start>.+)": spans.since,
