@@ -1,0 +1,35 @@
+"""Requests that need the web, and the query for each.
+
+Only the call is learnt. The source and the reply are there for the loss filter, and many of them are invented.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from assistant import syntax
+from training.compose.conversation import Composed, Source, called, conversation
+
+
+def compose(random: Random) -> Iterator[Composed]:
+    return retrievals(syntax.SEARCH, "searches.txt", random)
+
+
+def retrievals(tool: str, file: str, random: Random) -> Iterator[Composed]:
+    for question, query, marked in shuffled_rows(file, random):
+        source, answer = read_source(query, marked)
+        yield conversation(question, f"{called(tool, query)} It is {answer}.", sources=[source])
+
+
+def shuffled_rows(file: str, random: Random) -> Iterator[list[str]]:
+    """The fields of each line of a wording file, in endless shuffled rounds."""
+    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines if line and not line.startswith("#")]
+    while True:
+        yield from random.sample(rows, len(rows))
+
+
+def read_source(title: str, marked: str) -> tuple[Source, str]:
+    """The source, and the answer that stands between asterisks in it."""
+    before, answer, after = marked.split("*")
+    return Source(title=title, text=before + answer + after), answer
