@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -10,7 +9,7 @@ from typing import Literal, TypeVar
 from assistant.messages import Message, ToolName
 from models.errors import FootnoteError
 from training.evaluation.kept import Kept
-from training.evaluation.product import Product
+from training.evaluation.product import Product, Question
 from training.progress import Meter
 from training.records import Record, read_records
 
@@ -42,12 +41,6 @@ class Options:
         return next((path for path in paths if path.is_file()), None)
 
 
-@dataclass(frozen=True)
-class Question:
-    text: str
-    now: datetime | None = None
-
-
 class Bench:
     def __init__(self, task: str, options: Options, product: Product) -> None:
         self.task = task
@@ -61,9 +54,9 @@ class Bench:
             return path
         raise FootnoteError(f"There is no {name} in {self.options.data}.")
 
-    def records(self, kind: type[Record]) -> list[Record]:
-        """All of the task's own file."""
-        path = self.path(f"{self.task}.jsonl")
+    def records(self, kind: type[Record], name: str | None = None) -> list[Record]:
+        """All of the task's own file, or of the one named."""
+        path = self.path(name or f"{self.task}.jsonl")
         if records := list(read_records(path, kind)):
             return records
         raise FootnoteError(f"{path} holds no records.")
@@ -84,7 +77,10 @@ class Bench:
             tools, library = (), None
         thorough = self.options.thorough
         setting = {"model": self.product.model, "tools": list(tools), "thorough": thorough}
-        requests = [{"question": q.text, "now": q.now and q.now.isoformat(), **setting} for q in questions]
+        requests = [
+            {"question": q.text, "now": q.now and q.now.isoformat(), **setting} | ({"cut": True} if q.enough else {})
+            for q in questions
+        ]
         done = sum(self.kept.get(request) is not None for request in requests)
         meter = Meter(f"{self.task}, tools {mode}", len(requests), done)
         replies = []
@@ -92,7 +88,7 @@ class Bench:
             if kept := self.kept.get(request):
                 replies.append(Message.model_validate(kept))
                 continue
-            reply = self.product.ask(question.text, tools, library or {}, question.now, thorough)
+            reply = self.product.ask(question, tools, library or {}, thorough)
             if failure := _failure(reply):
                 self.failures.append(failure)
                 reply = Message(conversation=reply.conversation, role="assistant", status="failed")

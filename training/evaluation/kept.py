@@ -1,6 +1,7 @@
 """What the models gave, written down as it comes, so that a run resumes and scoring again takes no model."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,9 @@ class Kept:
 
     def get(self, request: dict[str, Any]) -> Any:
         return self._results.get(_key(request))
+
+    def entries(self) -> Iterator[tuple[dict[str, Any], Any]]:
+        return ((json.loads(key), result) for key, result in self._results.items())
 
     def put(self, request: dict[str, Any], result: Any) -> None:
         self._results[_key(request)] = result

@@ -2,8 +2,9 @@
 
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from assistant.messages import Conversation, Message, ToolName
 from assistant.service import Assistant
 from models.errors import ModelError
 from training.progress import report
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    now: datetime | None = None
+    enough: Callable[[Message], bool] | None = None  # the reply is stopped once this holds
 
 
 class Product:
@@ -23,15 +31,20 @@ class Product:
         self._assistant: Assistant | None = None
         self._files: Mapping[str, str] = {}
 
-    def ask(
-        self, question: str, tools: Sequence[ToolName], files: Mapping[str, str], now: datetime | None, thorough: bool
-    ) -> Message:
+    def ask(self, question: Question, tools: Sequence[ToolName], files: Mapping[str, str], thorough: bool) -> Message:
         """The reply in a new conversation. `files` are the library's texts, by title."""
         assistant = self._assistant or self._start()
         if files != self._files:
             _fill_library(assistant, files)
             self._files = files
-        return assistant.ask(Conversation(tools=list(tools), thorough=thorough), question, now=now).result()
+        conversation = Conversation(tools=list(tools), thorough=thorough)
+        reply = assistant.ask(conversation, question.text, now=question.now)
+        if question.enough:
+            snapshot = reply.wait()
+            while not snapshot.ended and not question.enough(snapshot.message):
+                snapshot = reply.wait(snapshot.version)
+            assistant.stop(conversation.id)
+        return reply.result()
 
     def close(self) -> None:
         self._resources.close()

@@ -2,6 +2,7 @@ import json
 import math
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,8 @@ from tests.loopback_web import LoopbackWeb
 from tests.scripted import ScriptedEngine
 from training.cli import main
 from training.evaluation import product
-from training.evaluation.tasks import long_form, perplexity
+from training.evaluation.tasks import chat, everyday, long_form, maths, perplexity
+from training.records import read_records
 
 BRIDGE = "The Orlen Bridge is 412 metres long."
 ASKS_LENGTH = "How long is the Orlen Bridge"
@@ -23,10 +25,10 @@ PROBLEMS = [{"question": "What is 6 times 7?", "answer": 42}, {"question": "What
 def evaluate(tmp_path, monkeypatch, capsys):
     """Runs a task on these records with a scripted model, and gives (score, n) by measure and mode."""
 
-    def run(task, records, script, *words, status=0):
+    def run(task, records, script, *words, status=0, delay=0):
         def load(reference, report):
             run.loads += 1
-            return LoadedModel(ScriptedEngine(script), calls_tools=True)
+            return LoadedModel(ScriptedEngine(script, delay=delay), calls_tools=True)
 
         monkeypatch.setattr(product, "load_model", load)
         (tmp_path / f"{task}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -86,6 +88,42 @@ def test_everyday_requests_are_scored_on_tool_and_answer_at_their_own_time(evalu
     ]
     script = {"Day": "[Calendar(today) -> It is Wednesday.", "Sum": "It is about 1,250.", "Hello": "Hi."}
     assert list(evaluate("everyday", records, script, "--tools", "on").values()) == [("66.7", 3), ("50.0", 2)]
+
+
+def test_a_reply_with_no_answer_to_check_is_stopped_once_its_choice_shows(evaluate, tmp_path):
+    records = [{"question": "Story", "tool": None}, {"question": "Poem", "tool": None}]
+    script = {"Story": " ".join(f"Day {n}." for n in range(200)), "Poem": "[Calculator(6 * 7) -> It is 42."}
+    scores = evaluate("everyday", records, script, "--tools", "on", "--out", tmp_path / "out", delay=0.002)
+    assert scores["right tool, or none", "on"] == ("50.0", 2)
+    story = json.loads((tmp_path / "out" / "everyday.jsonl").read_text().splitlines()[0])
+    assert story["result"]["status"] == "stopped"
+
+
+def test_the_chat_replies_of_two_models_stand_under_their_question(evaluate, tmp_path):
+    for model in ("one", "two"):
+        words = ("--tools", "off", "--model", model, "--out", tmp_path / "out")
+        evaluate("chat", [{"question": "Hello"}], {"Hello": f"I am {model}."}, *words)
+    blocks = (tmp_path / "out" / "chat.md").read_text().strip().split("\n\n")
+    assert blocks == ["## Hello", "### one, tools off", "I am one.", "### two, tools off", "I am two."]
+
+
+def test_large_numbers_are_asked_in_place_of_svamps_own(evaluate, tmp_path):
+    (tmp_path / "svamp.jsonl").write_text(json.dumps({"question": "What is 5 times 13?", "answer": 65}))
+    assert list(evaluate("svamp_large", [], {"times": "It is 65."}, "--tools", "off").values()) == [("0.0", 1)]
+
+
+@pytest.mark.parametrize(
+    ("task", "kind", "size"),
+    [
+        ("everyday", everyday.Request, 130),
+        ("chains", everyday.Request, 30),
+        ("school", maths.Problem, 50),
+        ("chat", chat.Request, 30),
+    ],
+)
+def test_the_projects_own_cases_can_be_read(task, kind, size):
+    path = Path(__file__).parents[2] / "benchmarks" / "data" / f"{task}.jsonl"
+    assert len({case.question for case in read_records(path, kind)}) == size
 
 
 def test_translation_is_scored_in_both_directions(evaluate):

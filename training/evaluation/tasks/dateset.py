@@ -9,8 +9,9 @@ from itertools import cycle
 from dateutil.relativedelta import MO, TH, relativedelta
 
 from assistant.messages import Message
-from training.evaluation.bench import Bench, Question
+from training.evaluation.bench import Bench
 from training.evaluation.grading import holds, last_sentence, stated_result
+from training.evaluation.product import Question
 from training.evaluation.table import Row, by_mode, share
 
 PAPER = (27.3, 5.9)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from training.evaluation.bench import Bench, Mode, Question
+from training.evaluation.bench import Bench, Mode
 from training.evaluation.grading import opens_with
+from training.evaluation.product import Question
 from training.evaluation.table import Row, by_mode, share
 
 # With tools on and off.

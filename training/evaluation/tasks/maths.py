@@ -1,16 +1,19 @@
 """Word problems, scored by the result that the reply's last sentence states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pydantic import BaseModel
 
 from assistant.messages import Message
-from training.evaluation.bench import Bench, Question
+from training.evaluation.bench import Bench
 from training.evaluation.grading import holds, last_sentence, numbers, stated_result
+from training.evaluation.large_numbers import enlarge
+from training.evaluation.product import Question
 from training.evaluation.table import Row, by_mode, share
 
 PAPER = {"asdiv": (40.4, 14.8), "svamp": (29.4, 6.3), "mawps": (44.0, 15.0)}
+SVAMP_FILE = "svamp.jsonl"
 TOLERANCE = 0.00501  # a result may be rounded to two decimals
 
 
@@ -30,7 +33,17 @@ class Problem(BaseModel):
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    problems = bench.sample(bench.records(Problem))
+    return _rows(bench, bench.records(Problem))
+
+
+def with_large_numbers(bench: Bench) -> Iterator[Row]:
+    problems = bench.records(Problem, SVAMP_FILE)
+    retold = (enlarge(problem.question, problem.answer) for problem in problems if isinstance(problem.answer, float))
+    return _rows(bench, (Problem(question=question, answer=answer) for question, answer in filter(None, retold)))
+
+
+def _rows(bench: Bench, offered: Iterable[Problem]) -> Iterator[Row]:
+    problems = bench.sample(offered)
     for mode in bench.options.modes:
         replies = bench.ask([Question(problem.question) for problem in problems], mode)
         hits = list(map(Problem.is_solved, problems, replies))

@@ -7,6 +7,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,7 +32,8 @@ Loss = tuple[float, int]  # summed over so many tokens
 def measure(bench: Bench) -> Iterator[Row]:
     bench.product.close()
     words = _read(bench.path(FILE)).split()
-    starts = range(0, len(words) - 1, WINDOW_WORDS)
+    starts = list(range(0, len(words) - 1, WINDOW_WORDS))
+    Random(0).shuffle(starts)  # or a small sample would be all of one article
     windows = bench.sample(" ".join(words[start : start + WINDOW_WORDS]) for start in starts)
     if not windows:
         raise FootnoteError(f"{bench.path(FILE)} holds no text after the {bench.options.skip} windows skipped.")

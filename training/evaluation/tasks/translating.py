@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pydantic import RootModel
 
 from assistant.tools.languages import language_name
-from training.evaluation.bench import Bench, Question
+from training.evaluation.bench import Bench
+from training.evaluation.product import Question
 from training.evaluation.table import Row, around, median_seconds
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from assistant.messages import Message
-from training.evaluation.bench import Bench, Question
+from training.evaluation.bench import Bench
 from training.evaluation.grading import holds, opens_with
+from training.evaluation.product import Question
 from training.evaluation.table import Row, share
 
 OPENING_WORDS = 40
