@@ -3,15 +3,17 @@
 import textwrap
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from assistant.history_cache import HistoryCache
 from assistant.library import Library
 from assistant.loading import Loader, load_model
 from assistant.messages import MAX_MESSAGE_CHARACTERS, Attachment, Conversation, Message, Text
 from assistant.reply import Reply
-from assistant.store import NotFound, Store
-from assistant.task import Task
+from assistant.store import NotFound, StorageError, Store
+from assistant.task import Task, usable_tools
 from assistant.worker import Readiness, Worker
 from models.errors import FootnoteError
 from models.progress import Report, silent
@@ -25,7 +27,8 @@ class Assistant:
         self.store = Store(home)
         self.library = Library(home)
         self._model = model
-        self._worker = Worker(self.store, self.library, loader)
+        self._histories = HistoryCache(home, self.store)
+        self._worker = Worker(self.store, self.library, self._histories, loader)
         self._replies: dict[str, Reply] = {}
         self._lock = threading.RLock()
 
@@ -36,6 +39,8 @@ class Assistant:
     def start(self, *, warm: bool = True) -> None:
         """Prepare the model in the background, and with `warm` the tools too. Questions queue meanwhile."""
         self._worker.load(self._model or self.store.settings().model, warm=warm)
+        with suppress(StorageError):
+            self._histories.forget_deleted()  # a process may have been killed in the middle of a deletion
 
     def use_model(self, reference: str | None) -> None:
         """Switch in the background. The choice is kept only once the model has loaded."""
@@ -52,8 +57,7 @@ class Assistant:
 
     def new_conversation(self) -> Conversation:
         """It is stored with its first question."""
-        defaults = self.store.settings().default_tools
-        return Conversation(tools=[tool for tool in defaults if tool != "library" or not self.library.is_empty])
+        return Conversation(tools=usable_tools(self.store.settings().default_tools, self.library))
 
     def ask(
         self,
@@ -120,7 +124,10 @@ class Assistant:
     def delete(self, conversation_id: str) -> None:
         self.stop(conversation_id)
         self.library.forget_conversation(conversation_id)
-        self.store.delete_conversation(conversation_id)
+        try:
+            self.store.delete_conversation(conversation_id)
+        finally:
+            self._histories.forget_deleted()
 
     def _reply_to(
         self,
@@ -135,9 +142,7 @@ class Assistant:
         with self._lock:
             self._require_idle(conversation.id)
             history = [*(self.store.branch(conversation.id, question.parent) if question.parent else ()), question]
-            tools = frozenset(conversation.tools)
-            if self.library.is_empty and not any(message.attachments for message in history):
-                tools -= {"library"}
+            tools = frozenset(usable_tools(conversation.tools, self.library, history))
             task = Task(history, tools, self.store.settings().instructions, conversation.thorough, temperature, allowed)
             message = Message(conversation=conversation.id, parent=question.id, role="assistant", status="writing")
             self.store.add_messages(conversation, *([question] if is_new else []), message)

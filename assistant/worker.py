@@ -16,12 +16,13 @@ import tzlocal
 from assistant import prompt
 from assistant.engine import Job
 from assistant.events import CallFinished, CallStarted
+from assistant.history_cache import HistoryCache
 from assistant.library import Library
 from assistant.loading import LoadedModel, Loader
 from assistant.messages import Status
 from assistant.reply import Reply
 from assistant.store import NotFound, StorageError, Store
-from assistant.task import Task
+from assistant.task import Task, usable_tools
 from assistant.toolbox import Toolbox
 from assistant.tools.base import ToolContext
 from models.errors import FootnoteError, ModelError, Stopped
@@ -41,12 +42,13 @@ class Readiness:
 
 
 class Worker:
-    def __init__(self, store: Store, library: Library, loader: Loader) -> None:
+    def __init__(self, store: Store, library: Library, histories: HistoryCache, loader: Loader) -> None:
         self.readiness = Readiness("preparing", Progress("Starting"))
-        self._store, self._library, self._loader = store, library, loader
+        self._store, self._library, self._histories, self._loader = store, library, histories, loader
         self._loaded: tuple[LoadedModel, Toolbox] | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._cancel_loading = threading.Event()
+        self._is_wanted = threading.Event()  # ends what is being done in idle time
         self._current: Reply | None = None
         self._thread = threading.Thread(target=self._work, name="model", daemon=True)
         self._thread.start()
@@ -56,10 +58,10 @@ class Worker:
         self._cancel_loading.set()
         self._cancel_loading = threading.Event()
         self.readiness = Readiness("preparing", Progress("Starting"), model=self.readiness.model)
-        self._jobs.put(partial(self._load, reference, warm, then, self._cancel_loading))
+        self._queue(partial(self._load, reference, warm, then, self._cancel_loading))
 
     def answer(self, task: Task, reply: Reply, now: datetime | None) -> None:
-        self._jobs.put(partial(self._answer, task, reply, now))
+        self._queue(partial(self._answer, task, reply, now))
 
     def finish(self, reply: Reply, status: Status, error: str | None = None) -> None:
         try:
@@ -72,8 +74,12 @@ class Worker:
 
     def close(self) -> None:
         self._cancel_loading.set()
-        self._jobs.put(None)
+        self._queue(None)
         self._thread.join(timeout=10)
+
+    def _queue(self, job: Callable[[], None] | None) -> None:
+        self._jobs.put(job)
+        self._is_wanted.set()
 
     def _work(self) -> None:
         while job := self._jobs.get():
@@ -114,7 +120,7 @@ class Worker:
         import assistant.turn  # noqa: F401
 
         settings = self._store.settings()
-        tools = {tool for tool in settings.default_tools if tool != "library" or not self._library.is_empty}
+        tools = usable_tools(settings.default_tools, self._library)
         toolbox.warm()
         model.engine.preload(prompt.prefix_tokens(model.engine, model.opening(tools, settings.instructions)), job)
 
@@ -134,6 +140,17 @@ class Worker:
         except Exception as failure:
             self.finish(reply, "failed", _describe(failure))
         self._current = None
+        if self._loaded:
+            self._prepare_next(self._loaded[0], task, reply)
+
+    def _prepare_next(self, model: LoadedModel, task: Task, reply: Reply) -> None:
+        self._is_wanted.clear()
+        if not self._jobs.empty():
+            self._is_wanted.set()
+        try:
+            self._histories.prepare_next(model, task, reply.result(), Job(self._is_wanted))
+        except Exception as failure:  # it only saves time, and the next question reads what is missing
+            logging.getLogger(__name__).warning("Could not read ahead: %s", _describe(failure))
 
     def _write(self, task: Task, reply: Reply, now: datetime) -> None:
         from assistant.turn import Turn  # slow to import, and the page should not wait for it
@@ -151,8 +168,10 @@ class Worker:
             record=reply.record,
         )
         reply.report("Thinking")
+        job = Job(reply.stop, partial(_show, reply))
+        self._histories.resume(self._loaded[0], task, job)
         saved = time.monotonic()
-        for event in Turn(task, *self._loaded, context, Job(reply.stop, partial(_show, reply))).events():
+        for event in Turn(task, *self._loaded, context, job).events():
             reply.add(event)
             context.check_stop()
             if isinstance(event, CallStarted | CallFinished) or time.monotonic() - saved > SAVE_SECONDS:

@@ -6,7 +6,9 @@ A list gives successive replies. A side job (translation, QA) is looked up in th
 """
 
 import re
+from array import array
 
+from assistant.engine import shared_length
 from assistant.engine.template import ChatTemplate
 from assistant.loading import LoadedModel
 from assistant.service import Assistant
@@ -20,6 +22,34 @@ TEMPLATE = (
 )
 
 
+class ScriptedCache:
+    """A token's state is the token itself."""
+
+    identity = "scripted"
+
+    def __init__(self):
+        self.held = []
+        self.tokens_read = 0
+
+    def read(self, tokens, job):
+        if job.stop.is_set():
+            raise Stopped
+        if missing := len(tokens) - shared_length(self.held, tokens):
+            self.tokens_read += missing
+            self.held = list(tokens)
+
+    def spans(self, start, end):
+        return [(first, min(first + 128, end)) for first in range(start, end, 128)]
+
+    def copy_out(self, start, end):
+        return memoryview(array("i", self.held[start:end]).tobytes())
+
+    def copy_in(self, state, tokens, start):
+        self.held[start:] = state.cast("i")
+        assert self.held == list(tokens)
+        return True
+
+
 class ScriptedEngine:
     name = "scripted"
 
@@ -28,6 +58,7 @@ class ScriptedEngine:
         self.delay = delay
         self.context_size = context_size
         self.template = ChatTemplate(TEMPLATE)
+        self.cache = ScriptedCache()
         self.prompts = []
         self._left = self._written = b""
         self._is_new_turn = True
@@ -42,6 +73,7 @@ class ScriptedEngine:
         return bytes(token % MARKUP for token in tokens)
 
     def preload(self, prefix, job):
+        self.cache.read(prefix, job)
         self._is_new_turn = True
 
     def prefers(self, prompt, token, margin, job):
@@ -57,6 +89,7 @@ class ScriptedEngine:
         if job.side:
             yield from self._reply_to(text)
             return
+        self.cache.read(prompt, job)
         if self._is_new_turn:
             self._left, self._is_new_turn = self._reply_to(text), False
         elif self._written == b"(" and not text.endswith("("):

@@ -24,10 +24,36 @@ class Sampling:
     opening_bias: Mapping[int, float] = field(default_factory=dict)  # added to the first token's logits
 
 
+class Cache(Protocol):
+    """What the model has read of the conversation, and need not read again."""
+
+    identity: str  # of the model: a state is of no use to another
+
+    @property
+    def held(self) -> Sequence[int]: ...
+
+    def read(self, tokens: Sequence[int], job: Job) -> None:
+        """Make `held` start with these tokens."""
+        ...
+
+    def spans(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The pieces in which this stretch of `held` can be copied out."""
+        ...
+
+    def copy_out(self, start: int, end: int) -> memoryview: ...
+
+    def copy_in(self, state: memoryview, tokens: Sequence[int], start: int) -> bool:
+        """Hold `tokens`, given that those before `start` are held and `state` was copied out for the rest."""
+        ...
+
+
 class Engine(Protocol):
     name: str
     context_size: int
     template: ChatTemplate
+
+    @property
+    def cache(self) -> Cache: ...
 
     def encode(self, text: str) -> list[int]:
         """Tokens for plain text: never a control token, whatever the text spells."""
@@ -50,3 +76,10 @@ class Engine(Protocol):
         ...
 
     def close(self) -> None: ...
+
+
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    length = min(len(first), len(second))
+    if first[:length] == second[:length]:  # the case at every token written, and much quicker than the loop
+        return length
+    return next((index for index in range(length) if first[index] != second[index]), length)

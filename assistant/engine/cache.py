@@ -3,43 +3,51 @@
 import ctypes
 import time
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 import llama_cpp
 import numpy as np
 
-from assistant.engine import Job
+from assistant.engine import Job, shared_length
 from models.errors import ModelError, Stopped
 from models.progress import Progress
 
 MAX_BATCH = 256
 MIN_BATCH = 16
 SLICE_SECONDS = 1.5  # between reports of progress
+PIECE_TOKENS = 128  # of a saved state. A piece passes through memory: 25 MB with the default model.
+SEQUENCES = 3  # the two lanes, and one that marks a piece while it is copied
+_PIECE = 2
 _ABORTED = 2
 _NEVER_ABORT = llama_cpp.llama_cpp.ggml_abort_callback()
 
 
-def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
-    return next(
-        (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
-    )
-
-
-class Cache:
-    def __init__(self, context: llama_cpp.llama_context_p, vocabulary_size: int) -> None:
+class LlamaCache:
+    def __init__(self, context: llama_cpp.llama_context_p, vocabulary_size: int, identity: str) -> None:
+        model = llama_cpp.llama_get_model(context)
+        self.identity = identity
+        self.can_step_back = not (llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model))
         self._context = context
         self._memory = llama_cpp.llama_get_memory(context)
         self._size = llama_cpp.llama_n_ctx(context)
         self._vocabulary_size = vocabulary_size
         self._batch = llama_cpp.llama_batch_init(MAX_BATCH, 0, 1)
         self._slice = 2 * MIN_BATCH
-        self.lanes: tuple[list[int], list[int]] = ([], [])
+        self._lanes: tuple[list[int], list[int]] = ([], [])
         self.tokens_read = 0
+
+    @property
+    def held(self) -> Sequence[int]:
+        return self._lanes[0]
+
+    def read(self, tokens: Sequence[int], job: Job) -> None:
+        if shared_length(self.held, tokens) < len(tokens):
+            self.logits(tokens, job, rows=0)
 
     def logits(self, tokens: Sequence[int], job: Job, *, rows: int = 1) -> list[np.ndarray]:
         """The logits after each of the last `rows` tokens, valid until the next call."""
         lane = int(job.side)
-        held = self.lanes[lane]
+        held = self._lanes[lane]
         self._cut(lane, min(shared_length(held, tokens), len(tokens) - rows))
         self._cut(1 - lane, self._size - len(tokens))
         start = len(held)
@@ -59,37 +67,46 @@ class Cache:
             for row in range(-rows, 0)
         ]
 
-    def save(self, path: Path) -> bool:
-        held = self.lanes[0]
-        tokens = (llama_cpp.llama_token * len(held))(*held)
-        return bool(llama_cpp.llama_state_seq_save_file(self._context, bytes(path), 0, tokens, len(held)))
+    def spans(self, start: int, end: int) -> list[tuple[int, int]]:
+        if not self.can_step_back:  # a recurrent model's state is one whole
+            return [(0, end)] if start < end == len(self.held) else []
+        return [(first, min(first + PIECE_TOKENS, end)) for first in range(start, end, PIECE_TOKENS)]
 
-    def restore(self, path: Path) -> None:
-        """Replace the conversation's lane with a saved one. A damaged file leaves it empty."""
-        self._cut(0, 0)
-        self._cut(1, 0)
-        tokens = (llama_cpp.llama_token * self._size)()
-        count = ctypes.c_size_t()
-        if llama_cpp.llama_state_seq_load_file(self._context, bytes(path), 0, tokens, self._size, ctypes.byref(count)):
-            self.lanes[0].extend(tokens[: count.value])
-        else:
-            llama_cpp.llama_memory_seq_rm(self._memory, 0, -1, -1)
+    def copy_out(self, start: int, end: int) -> memoryview:
+        llama_cpp.llama_memory_seq_cp(self._memory, 0, _PIECE, start, end)
+        try:
+            state = np.empty(llama_cpp.llama_state_seq_get_size(self._context, _PIECE), np.uint8)
+            size = llama_cpp.llama_state_seq_get_data(self._context, _pointer(state), len(state), _PIECE)
+        finally:
+            llama_cpp.llama_memory_seq_rm(self._memory, _PIECE, -1, -1)
+        return state.data[:size]
+
+    def copy_in(self, state: memoryview, tokens: Sequence[int], start: int) -> bool:
+        self._cut(0, start)
+        self._cut(1, self._size - len(tokens))
+        data = np.frombuffer(state, np.uint8)
+        loaded = llama_cpp.llama_state_seq_set_data(self._context, _pointer(data), len(data), _PIECE)
+        if loaded:
+            llama_cpp.llama_memory_seq_cp(self._memory, _PIECE, 0, -1, -1)
+            self._lanes[0].extend(tokens[start:])
+        llama_cpp.llama_memory_seq_rm(self._memory, _PIECE, -1, -1)
+        return bool(loaded)
 
     def close(self) -> None:
         llama_cpp.llama_batch_free(self._batch)
 
     def _cut(self, lane: int, length: int) -> None:
-        if length >= len(self.lanes[lane]):
+        if length >= len(self._lanes[lane]):
             return
         if not llama_cpp.llama_memory_seq_rm(self._memory, lane, length, -1):
             # A recurrent model cannot step back.
             llama_cpp.llama_memory_seq_rm(self._memory, lane, -1, -1)
             length = 0
-        del self.lanes[lane][length:]
+        del self._lanes[lane][length:]
 
     def _read(self, tokens: Sequence[int], job: Job, *, rows: int) -> None:
         lane = int(job.side)
-        batch, held = self._batch, self.lanes[lane]
+        batch, held = self._batch, self._lanes[lane]
         batch.n_tokens = len(tokens)
         for index, token in enumerate(tokens):
             batch.token[index] = token
@@ -112,3 +129,7 @@ class Cache:
             raise ModelError(f"llama.cpp could not run the model (code {code}). It may be out of memory.")
         held.extend(tokens)
         self.tokens_read += len(tokens)
+
+
+def _pointer(data: np.ndarray) -> Any:
+    return data.ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))

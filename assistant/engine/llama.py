@@ -8,10 +8,10 @@ from pathlib import Path
 import llama_cpp
 import numpy as np
 
-from assistant.engine import Job, Sampling
-from assistant.engine.cache import MAX_BATCH, Cache
-from assistant.engine.prefixes import SavedPrefixes
+from assistant.engine import Job, Sampling, shared_length
+from assistant.engine.cache import MAX_BATCH, SEQUENCES, LlamaCache
 from assistant.engine.sampling import DRAFT_LENGTH, draft, sample
+from assistant.engine.states import OPENINGS_LIMIT, SavedStates, digest
 from assistant.engine.template import ChatTemplate
 from assistant.engine.vocabulary import Vocabulary
 from assistant.threads import thread_count
@@ -31,17 +31,14 @@ class LlamaEngine:
         self.template = self._load_template(gguf)
         self.context_size = min(CONTEXT_SIZE, llama_cpp.llama_model_n_ctx_train(self._model))
         self._context = _open_context(self._model, self.context_size, adapter)
-        self._cache = Cache(self._context, self._vocabulary.size)
         files = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in (gguf, adapter) if file]
-        self._prefixes = SavedPrefixes(models_folder() / "prefixes", f"{llama_cpp.__version__}{files}")
-        self._can_step_back = not (
-            llama_cpp.llama_model_is_recurrent(self._model) or llama_cpp.llama_model_is_hybrid(self._model)
-        )
+        self.cache = LlamaCache(self._context, self._vocabulary.size, f"{llama_cpp.__version__}{files}")
+        self._openings = SavedStates(models_folder() / "prefixes", OPENINGS_LIMIT)
         self._random = np.random.default_rng()
 
     @property
     def tokens_read(self) -> int:
-        return self._cache.tokens_read
+        return self.cache.tokens_read
 
     def encode(self, text: str) -> list[int]:
         return self._vocabulary.encode(text)
@@ -56,7 +53,7 @@ class LlamaEngine:
         tokens, bias = list(prompt), sampling.opening_bias
         guesses: list[int] = []
         while len(tokens) + DRAFT_LENGTH < self.context_size:
-            rows = self._cache.logits(tokens + guesses, job, rows=len(guesses) + 1)
+            rows = self.cache.logits(tokens + guesses, job, rows=len(guesses) + 1)
             # Sampled before any is yielded: the caller may run a side job, which overwrites the rows.
             accepted = []
             for row, guess in zip(rows, [*guesses, None], strict=True):
@@ -69,20 +66,24 @@ class LlamaEngine:
                     return
                 tokens.append(token)
                 yield token
-            guesses = draft(tokens) if self._can_step_back else []
+            guesses = draft(tokens) if self.cache.can_step_back else []
 
     def prefers(self, prompt: Sequence[int], token: int, margin: float, job: Job) -> bool:
-        return sample(self._cache.logits(prompt, job)[0], 0.0, {token: -margin}, self._random) == token
+        return sample(self.cache.logits(prompt, job)[0], 0.0, {token: -margin}, self._random) == token
 
     def next_logits(self, tokens: Sequence[int], rows: int) -> np.ndarray:
         """The logits after each of the last `rows` tokens, at most eight; for measuring the model."""
-        return np.stack(self._cache.logits(tokens, Job(), rows=rows))
+        return np.stack(self.cache.logits(tokens, Job(), rows=rows))
 
     def preload(self, prefix: Sequence[int], job: Job) -> None:
-        self._prefixes.preload(self._cache, prefix, job)
+        if shared_length(self.cache.held, prefix) < len(prefix):
+            owner = digest(self.cache, prefix)
+            self._openings.restore(owner, self.cache, prefix, job)
+            self.cache.read(prefix, job)
+            self._openings.save(owner, self.cache, prefix)
 
     def close(self) -> None:
-        self._cache.close()
+        self.cache.close()
         llama_cpp.llama_free(self._context)
         llama_cpp.llama_model_free(self._model)
 
@@ -110,7 +111,7 @@ def _open_context(model: llama_cpp.llama_model_p, size: int, adapter: Path | Non
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
     params.n_batch = params.n_ubatch = MAX_BATCH
-    params.n_seq_max, params.kv_unified = 2, True
+    params.n_seq_max, params.kv_unified = SEQUENCES, True
     params.n_threads = params.n_threads_batch = thread_count()
     if not llama_cpp.llama_supports_gpu_offload():
         # On a CPU it pays only for batches of 64 tokens or more, and ours are shorter.

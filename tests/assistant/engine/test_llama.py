@@ -68,9 +68,23 @@ def test_a_prefix_is_not_read_again_after_a_restart(small_model, tmp_path, monke
     assert read > 100
     assert restarted == (0, written)
 
-    (saved,) = (tmp_path / "prefixes").iterdir()
+    (saved,) = (tmp_path / "prefixes").glob("*.0-*")
     saved.write_bytes(saved.read_bytes()[:5000])
     assert start() == (read, written)
+
+
+def test_a_state_copied_out_and_in_by_pieces_gives_the_same_logits(engine):
+    tokens = prompt.to_tokens(engine, [*OPENING, ("user", "Hello")])
+    engine.cache.read(tokens, Job())
+    expected = engine.next_logits(tokens, 1)
+    pieces = [(engine.cache.copy_out(start, end), start, end) for start, end in engine.cache.spans(0, len(tokens))]
+    write(engine, engine.encode("Something else"), 1)
+    SideWriter(engine).complete([("user", "Say hello.")], max_tokens=2, stop=threading.Event())
+    before = engine.tokens_read
+    assert len(pieces) > 1
+    assert all(engine.cache.copy_in(state, tokens[:end], start) for state, start, end in pieces)
+    assert engine.next_logits(tokens, 1) == pytest.approx(expected, abs=0.5)  # sums run in another order
+    assert engine.tokens_read - before == 1
 
 
 def test_stop_abandons_the_batch_being_read_and_the_cache_stays_sound(engine):
