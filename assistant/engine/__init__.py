@@ -22,6 +22,7 @@ class Job:
 class Sampling:
     temperature: float = 0.0
     opening_bias: Mapping[int, float] = field(default_factory=dict)  # added to the first token's logits
+    expected: Sequence[int] = ()  # likely first tokens: they are checked with the prompt, and only save time
 
 
 class Cache(Protocol):

@@ -10,7 +10,8 @@ import numpy as np
 
 from assistant.engine import Job, Sampling, shared_length
 from assistant.engine.cache import MAX_BATCH, SEQUENCES, LlamaCache
-from assistant.engine.sampling import DRAFT_LENGTH, draft, sample
+from assistant.engine.drafting import DRAFT_LENGTH, Drafter
+from assistant.engine.sampling import sample
 from assistant.engine.states import OPENINGS_LIMIT, SavedStates, digest
 from assistant.engine.template import ChatTemplate
 from assistant.engine.vocabulary import Vocabulary
@@ -19,6 +20,8 @@ from models.errors import ModelError
 from models.folders import models_folder
 
 CONTEXT_SIZE = 4096
+CPU_BATCH = 64
+MAX_EXPECTED = 12  # tokens
 
 
 class LlamaEngine:
@@ -51,8 +54,11 @@ class LlamaEngine:
 
     def generate(self, prompt: Sequence[int], sampling: Sampling, job: Job) -> Iterator[int]:
         tokens, bias = list(prompt), sampling.opening_bias
-        guesses: list[int] = []
+        drafter = Drafter(prompt)
+        # The drafter waits for a token: a prompt ends in markup or a call's syntax, whose earlier sequels mislead.
+        guesses = list(sampling.expected[:MAX_EXPECTED])
         while len(tokens) + DRAFT_LENGTH < self.context_size:
+            del guesses[self.context_size - len(tokens) if self.cache.can_step_back else 0 :]
             rows = self.cache.logits(tokens + guesses, job, rows=len(guesses) + 1)
             # Sampled before any is yielded: the caller may run a side job, which overwrites the rows.
             accepted = []
@@ -65,8 +71,9 @@ class LlamaEngine:
                 if self._vocabulary.ends_turn(token):
                     return
                 tokens.append(token)
+                drafter.add(token)
                 yield token
-            guesses = draft(tokens) if self.cache.can_step_back else []
+            guesses = drafter.draft()
 
     def prefers(self, prompt: Sequence[int], token: int, margin: float, job: Job) -> bool:
         return sample(self.cache.logits(prompt, job)[0], 0.0, {token: -margin}, self._random) == token
@@ -116,6 +123,8 @@ def _open_context(model: llama_cpp.llama_model_p, size: int, adapter: Path | Non
     if not llama_cpp.llama_supports_gpu_offload():
         # On a CPU it pays only for batches of 64 tokens or more, and ours are shorter.
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # Without it, each token of a batch holds a score for every head and position: 0.5 MB with the default model.
+        params.n_ubatch = CPU_BATCH
     context = llama_cpp.llama_init_from_model(model, params)
     if not context:
         raise ModelError("There is not enough memory for the model's context. Choose a smaller model.")

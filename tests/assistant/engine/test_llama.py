@@ -54,6 +54,15 @@ def test_drafting_writes_what_plain_greedy_decoding_would(engine):
     assert drafted == plain[len(tokens) :]
 
 
+def test_expected_tokens_are_read_with_the_prompt_and_never_forced(engine):
+    tokens = prompt.to_tokens(engine, [("user", "What is the capital of France?")])
+    plain = write(engine, tokens, 5)
+    assert list(islice(engine.generate(tokens, Sampling(expected=engine.encode("Bananas")), Job()), 5)) == plain
+    written = engine.generate(tokens, Sampling(expected=plain[:4]), Job())
+    first, read = next(written), engine.tokens_read
+    assert ([first, *islice(written, 4)], engine.tokens_read) == (plain, read)
+
+
 def test_a_prefix_is_not_read_again_after_a_restart(small_model, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_MODELS", str(tmp_path))
 
