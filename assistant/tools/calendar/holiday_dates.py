@@ -13,11 +13,14 @@ from assistant.tools.calendar.wording import plain
 _FIXED = {"new year": (1, 1), "valentine": (2, 14), "st valentine": (2, 14), "st patrick": (3, 17)}
 _FIXED |= {"april fool": (4, 1), "halloween": (10, 31), "bonfire night": (11, 5), "christma eve": (12, 24)}
 _FIXED |= {"christma": (12, 25), "boxing": (12, 26), "new year eve": (12, 31), "bastille": (7, 14)}
+_FIXED |= {"earth": (4, 22), "cinco de mayo": (5, 5), "guy fawke": (11, 5), "guy fawke night": (11, 5)}
 _FROM_EASTER = {"mardi gra": -47, "shrove tuesday": -47, "pancake": -47, "ash wednesday": -46, "mothering sunday": -21}
 _FROM_EASTER |= {"palm sunday": -7, "good friday": -2, "easter": 0, "easter sunday": 0, "easter monday": 1}
 _FROM_EASTER |= {"pentecost": 49}
 _ALIASES = {"mlk": "martin luther king", "president": "washington birthday", "passover": "pesach"}
 _ALIASES |= {"lunar new year": "chinese new year", "chanukah": "hanukkah", "deepavali": "diwali"}
+_ALIASES |= {"george washington birthday": "washington birthday", "indigenou people": "columbu"}
+_FROM_THANKSGIVING = {"black friday": 1, "cyber monday": 4}
 _ORTHODOX = ("BG", "BY", "CY", "ET", "GE", "GR", "MD", "ME", "MK", "RO", "RS", "RU", "UA")
 # Where to look for a holiday that the user's own country does not keep.
 _HOMES = {
@@ -52,8 +55,8 @@ def find_holiday(name: str, year: int, country: str) -> tuple[date, str] | None:
         return easter(year, EASTER_ORTHODOX), ""
     if wanted in _FROM_EASTER:
         return easter(year, EASTER_ORTHODOX if orthodox else EASTER_WESTERN) + timedelta(_FROM_EASTER[wanted]), ""
-    if wanted == "black friday" and (thanksgiving := find_holiday("thanksgiving", year, "US")):
-        return thanksgiving[0] + timedelta(1), ""
+    if wanted in _FROM_THANKSGIVING and (thanksgiving := find_holiday("thanksgiving", year, "US")):
+        return thanksgiving[0] + timedelta(_FROM_THANKSGIVING[wanted]), ""
     for home in (country, *(home for home, names in _HOMES.items() if wanted in names)):
         if found := _match(wanted, _named_days(home, year)):
             return found[0], f"{found[1]}, as kept in {home}."

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from assistant.tools.base import ToolError
 from assistant.tools.calendar import spans, zones
-from assistant.tools.calendar.durations import UNIT, is_working
+from assistant.tools.calendar.durations import DURATION, UNIT, is_working
 from assistant.tools.calendar.holiday_dates import public_holidays
 from assistant.tools.calendar.moments import TIME, in_place, read_moment
 from assistant.tools.calendar.reading import Reading, day_text, moment_text, month_text
@@ -82,7 +82,8 @@ def _is_it(reading: Reading, when: str, kind: str, place: str = "") -> str:
     return f"{day_text(day)} is {'a' if is_working(day, 'business day', reading) else 'not a'} business day"
 
 
-_HOW_MANY = rf"(?:(?:how many |number of |count )?(?:more )?(?P<unit>{UNIT})s?|how long|how much time|time|duration)"
+_HOW_LONG = "(?:how long|how much time|time|duration)"
+_HOW_MANY = rf"(?:(?:how many |number of |count )?(?:more )?(?P<unit>{UNIT})s?|{_HOW_LONG})"
 _PARTS = "day of month|day of year|weekday|date|day|month|year|quarter|time"
 _PERSON = r"(?:i |someone |somebody |person |he |she |they |you )?(?:who )?"
 _BORN = rf"(?:if |of |for |of a |a )?{_PERSON}(?:born|birth ?da(?:y|te))"
@@ -104,11 +105,19 @@ _QUESTIONS: dict[str, Callable[..., str]] = {
     ),
     r"(?:what )?time difference (?:with|to) (?P<second>.+)": zones.time_difference,
     r"how (?:many hours|far) (?:ahead|behind) (?P<second>.+) (?:of|from|than) (?P<first>.+)": zones.time_difference,
-    rf"(?:{_HOW_MANY}|difference(?: in days)?) (?:between|from) (?P<start>.+?) (?:and|to|until|-) (?P<end>.+?)"
-    r"(?P<inclusive> inclusive)?": spans.between,
-    rf"{_HOW_MANY} (?:left|remain(?:ing)?) (?:in |of )?(?P<period>(?!until|before|to ).+)": spans.left,
+    rf"{_HOW_LONG} (?:until|to) (?P<end>.+) in (?P<unit>{UNIT})s": spans.until,
+    rf"{_HOW_LONG} (?:since|ago) (?P<start>.+) in (?P<unit>{UNIT})s": spans.since,
+    rf"{_HOW_LONG} (?:between|from) (?P<start>.+?) (?:and|to|until) (?P<end>.+) in (?P<unit>{UNIT})s": spans.between,
+    rf"(?:{_HOW_MANY}|difference(?: in days)?) (?:between|from|apart|separate) (?P<start>.+?) (?:and|to|until|-) "
+    r"(?P<end>.+?)(?P<inclusive> inclusive)?": spans.between,
+    rf"{_HOW_MANY} (?:left|remain(?:ing)?) (?:in |of )?(?P<period>(?!until|before|to |for ).+)": spans.left,
+    rf"how many (?P<unit>{UNIT})s (?:back|before today) (?P<start>.+)": spans.since,
+    rf"(?:how many )?(?P<unit>{UNIT})s (?:after today|(?:left|remain(?:ing)?) for) (?P<end>.+)": spans.until,
+    rf"(?P<start>.+) how many (?P<unit>{UNIT})s ago": spans.since,
+    rf"(?P<end>.+?) how many (?P<unit>{UNIT})s(?: away| from now| from today)": spans.until,
     rf"(?!(?:{UNIT}) before){_HOW_MANY}(?: left| remain(?:ing)?| away)? (?:until|to|before) (?P<end>.+)": spans.until,
     rf"(?:{_HOW_MANY}|how far) (?:away|from (?:now|today)) (?P<end>.+)": spans.until,
+    r"how soon (?P<end>.+)": spans.until,
     rf"in how many (?P<unit>{UNIT})s (?P<end>.+)": spans.until,
     rf"{_HOW_MANY} (?:since|ago) (?P<start>.+)": spans.since,
     rf"(?:how many |number of )?(?P<unit>{UNIT}|{WEEKDAY})s (?:in )?(?P<period>.+)": spans.length,
@@ -123,6 +132,7 @@ _QUESTIONS: dict[str, Callable[..., str]] = {
     r"(?:what )?(?:current )?(?:local )?(?:time ?zone|date and time|time)(?: now)? (?:in|of|at) "
     r"(?P<place>\D+?|utc.*|gmt.*)(?: now| today)?": zones.time_in,
     rf"(?:(?:on |in )?what |when )?(?:current )?(?P<part>{_PARTS})(?: (?P<when>(?!after|before).+))?": _describe,
+    rf"(?:on |in )?what (?P<part>{_PARTS}) (?P<when>after {DURATION})": _describe,
     rf"(?P<when>.+?) (?:on )?what (?P<part>{_PARTS})": _describe,
     r"(?:what|when) (?P<when>.+)": _describe,
     rf"(?!add )(?P<start>.*\d.*?|today) (?:to|until) (?P<end>.+?)(?: in (?P<unit>{UNIT})s)?": spans.between,

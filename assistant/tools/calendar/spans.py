@@ -8,13 +8,19 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.tools.base import ToolError
 from assistant.tools.calendar.durations import has_hours, is_working, measure
+from assistant.tools.calendar.holiday_dates import find_holiday
 from assistant.tools.calendar.moments import TIME, days_of, read_moment
 from assistant.tools.calendar.reading import Moment, Reading, count, day_text, moment_text
-from assistant.tools.calendar.wording import WEEKDAYS
+from assistant.tools.calendar.wording import MONTH, MONTHS, WEEKDAYS
+
+_RELATIVE = r"now|to(?:day|night|morrow)|yesterday|next|last|this|ago|^in |current"
+_YEARLESS = rf"(?:\d\d?\w* (?:of )?)?(?:{MONTH})(?: \d\d?\w{{0,2}})?"
+_LONGEST_WAIT = 62  # days, for a 31st
+_TWELVE_HOUR = r"(?:[1-9]|1[0-2]):\d\d"
 
 
 def until(reading: Reading, end: str, unit: str = "") -> str:
-    moment = read_moment(end, replace(reading, lean="future"))
+    moment = _nearest(f"next {end}" if end in MONTHS else end, replace(reading, lean="future"))
     if re.fullmatch(TIME, end) and moment.at < reading.now:
         moment = replace(moment, at=moment.at + timedelta(1))
     return _span(Moment(reading.now, "time"), moment, unit, reading, backwards=" ago")
@@ -27,21 +33,34 @@ def left(reading: Reading, period: str, unit: str = "day") -> str:
 
 
 def since(reading: Reading, start: str, unit: str = "") -> str:
-    moment = read_moment(start, replace(reading, lean="past"))
+    moment = _nearest(start, replace(reading, lean="past"))
     return _span(moment, Moment(reading.now, "time"), unit, reading, backwards=" from now")
 
 
+def _nearest(text: str, reading: Reading) -> Moment:
+    """Only here does "the 25th" name a day: beside another date it may belong to that date's month."""
+    if ordinal := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", text):
+        for away in range(_LONGEST_WAIT):
+            day = reading.today + timedelta(-away if reading.lean == "past" else away)
+            if day.day == int(ordinal[1]):
+                return Moment(day)
+    return read_moment(text, reading)
+
+
 def between(reading: Reading, start: str, end: str, unit: str = "", inclusive: str = "") -> str:
-    if re.search(r" \d{4}$", end) and re.fullmatch(r"\d\d?\w* (?:of )?[a-z]+|[a-z]+ \d\d?\w{0,2}", start):
+    if re.search(r" (?:\d{4}|(?:next|last) year)$", end) and (
+        re.fullmatch(_YEARLESS, start) or find_holiday(start, reading.now.year, reading.country)
+    ):
         last = read_moment(end, reading)  # "1 March to 9 May 2020"
         first = read_moment(start, replace(reading, now=last.at, lean="past"))
     else:
         first = read_moment(start, replace(reading, lean="this year"))
         # A date with no year is the next one after the start; "today" and its like stay where they are.
-        relative = re.search(r"now|to(?:day|night|morrow)|yesterday|next|last|this|ago|^in |current", end)
+        relative = re.search(_RELATIVE, end)
         last = read_moment(end, reading if relative else replace(reading, now=first.at, lean="future"))
         if last.at < first.at and re.fullmatch(TIME, end):
-            last = replace(last, at=last.at + timedelta(1))
+            same_day = re.fullmatch(_TWELVE_HOUR, start) and re.fullmatch(_TWELVE_HOUR, end)  # "9:30 to 5:15"
+            last = replace(last, at=last.at + timedelta(hours=12 if same_day else 24))
         if last.at < first.at and end in ("today", "now"):
             first = read_moment(start, replace(reading, lean="past"))
     first, last = sorted((first, last), key=lambda moment: moment.at)

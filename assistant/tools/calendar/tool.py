@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from assistant.tools.base import ToolContext, ToolError, ToolResult
 from assistant.tools.calendar import places
@@ -15,6 +15,7 @@ from assistant.tools.calendar.zones import time_at
 
 MAX_CHARACTERS = 300
 _MONTH_FIRST = ("US", "PH", "CA")
+_WEEKS_TRIED = range(0, 260, 11)  # in every month, and past a leap day
 _STATED = r"(?:if |assuming |suppose |given (?:that )?)?(?:today|current date|date today)"
 _ASKING = r"what|when|how|days|weeks|months|years"
 _STATED_TODAY = (
@@ -62,8 +63,9 @@ def _answer_as_of(today: str, question: str, reading: Reading) -> str:
     now = stated.at if stated.grain == "time" else datetime.combine(stated.at.date(), reading.now.timetz())
     if today not in WEEKDAYS:
         return answer(question, replace(reading, now=now))
-    # Only a weekday was stated, so no date follows from it.
-    result = answer(question, replace(reading, now=now, notes=[])).partition(",")[0]
-    if result.lower() not in WEEKDAYS and not question.endswith(tuple(WEEKDAYS)):
+    # Only a weekday was stated, so an answer must hold in any week.
+    days = (now + timedelta(weeks=weeks) for weeks in _WEEKS_TRIED)
+    result, *others = {answer(question, replace(reading, now=day, notes=[])).partition(",")[0] for day in days}
+    if others:
         raise ToolError("That needs today's whole date, such as: if today is 15 January 2030, what is tomorrow?")
     return result
