@@ -1,5 +1,7 @@
 """Arithmetic that is asked in words: percentages, rounding, primes and factors."""
 
+import re
+
 import sympy
 
 from assistant.tools.base import ToolError
@@ -64,6 +66,32 @@ def as_fraction(expression: str) -> str:
 
 def as_decimal(expression: str) -> str:
     return decimal(parse(expression))
+
+
+def as_mixed_number(expression: str) -> str:
+    value = parse(expression)
+    if not value.is_Rational:
+        raise ToolError("That needs a fraction, such as 17/5 as a mixed number.")
+    return f"{int(value)} {abs(value) % 1}" if abs(value) > 1 and value.q > 1 else formula(value)
+
+
+def with_remainder(dividend: str, divisor: str) -> str:
+    quotient, remainder = divmod(_at_least(0, dividend), _at_least(1, divisor))
+    return f"{quotient} remainder {remainder}"
+
+
+def simplest_ratio(ratio: str) -> str:
+    parts = _ratio_parts(ratio)
+    return ":".join(str(divide(part, sympy.gcd_list(parts))) for part in parts)
+
+
+def split_in_ratio(amount: str, ratio: str) -> str:
+    parts = _ratio_parts(ratio)
+    return " and ".join(decimal(parse(amount) * divide(part, sum(parts))) for part in parts)
+
+
+def _ratio_parts(ratio: str) -> list[sympy.Expr]:
+    return [parse(part) for part in re.split(":|to", ratio, flags=re.IGNORECASE)]
 
 
 def in_degrees(expression: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from assistant.tools.base import ToolError, ToolResult
 from assistant.tools.calculator import algebra, arithmetic, units
+from assistant.tools.calculator.counts import without_noun
 from assistant.tools.calculator.numerals import NUMBER
 from assistant.tools.calculator.parser import EXAMPLE, MissingSign, UnknownWord
 from assistant.tools.calculator.wording import tidy
@@ -16,6 +17,7 @@ _SURCHARGE = r"(?:sales )?(?P<name>tip|tax|vat|gst)"
 _VALUE = r"(?P<expression>.+?)"
 _ROUND = rf"(?:round )?{_VALUE},?(?: rounded)? to"
 _AS = rf"(?:write |express )?{_VALUE} (?:as|to|in|into)(?: an?)?"
+_RATIO = rf"(?P<ratio>{NUMBER}(?:(?: ?: ?| to ){NUMBER})+)"
 _VARIABLE = r"(?P<variable>[a-z])"
 _RESPECT = rf"(?:,? (?:with respect to|wrt|w\.r\.t\.?) {_VARIABLE})?"
 _POINT = r"(?: (?:at|when|where) (?P<values>.+=.+))?"
@@ -43,11 +45,14 @@ _FORMS: dict[str, Callable[..., str]] = {
     rf"lim(?:it)?\({_VALUE}, ?{_VARIABLE},(?P<point>.+)\)": algebra.limit,
     rf"lim(?:it)? {_APPROACH}{_SIDE} (?:of )?{_VALUE}": algebra.limit,
     rf"lim(?:it)?(?: of)? {_VALUE},? {_APPROACH}{_SIDE}": algebra.limit,
-    # Primes and factors
+    # Primes, factors and ratios
     rf"(?:is )?{_VALUE}(?: is)?(?: a)? prime(?: number)?": arithmetic.primality,
     rf"is_?prime ?{_VALUE}": arithmetic.primality,
     rf"prime factor(?:s|i[sz]ation|i[sz]e)(?: of)? ?{_VALUE}": arithmetic.prime_factors,
     r"(?:list )?(?:all )?(?:factors|divisors)(?: of)? ?(?P<expression>[^a-z]+)": arithmetic.divisors,
+    rf"(?:(?:simplify|reduce)(?: ratio)?|ratio)(?: of)? {_RATIO}": arithmetic.simplest_ratio,
+    rf"{_RATIO} (?:simplified|in (?:its )?(?:simplest form|lowest terms))": arithmetic.simplest_ratio,
+    rf"(?:split|divide|share) (?P<amount>{NUMBER}) in(?:to)?(?: a)? ratio(?: of)? {_RATIO}": arithmetic.split_in_ratio,
     rf"(?P<verb>simplify|reduce|expand|factor(?:i[sz]e|s of)?):? ?{_VALUE}": algebra.rearrange,
     # Percentages
     r"what % of (?P<total>.+) is (?P<part>.+)": arithmetic.share,
@@ -67,12 +72,18 @@ _FORMS: dict[str, Callable[..., str]] = {
     rf"(?:add )?{_RATE} (?:to|more than|increase (?:on|of|from)) {_AMOUNT}": arithmetic.add_percentage,
     rf"(?:decrease|lower) {_AMOUNT} by {_RATE}": _rewrite("({amount}) - {rate}%"),
     rf"{_RATE} (?:less than|decrease (?:on|of|from)) {_AMOUNT}": _rewrite("({amount}) - {rate}%"),
+    r"(?P<part>(?:\([^()]+\)|[\d. ]+)/[\d. ]+|\([\d. ]+/[\d. ]+\) ?)\* ?100%": arithmetic.share,
     # Rounding and other ways to write a number
     rf"{_ROUND} (?P<places>\d\d?) ?(?:decimal places?|decimals?|places?|dp)": arithmetic.round_places,
     rf"{_ROUND} (?P<figures>[1-9]\d?) ?(?:significant (?:figures?|digits?)|sig figs?|sf)": arithmetic.round_figures,
     rf"{_ROUND} nearest ?(?P<step>.*)": arithmetic.round_nearest,
     r"round (?P<expression>[^a-z,]+)": arithmetic.round_nearest,
+    r"round up (?P<a>[^a-z]+)": _rewrite("ceil({a})"),
+    r"(?P<a>[^a-z]+?),? rounded up": _rewrite("ceil({a})"),
+    r"round down (?P<a>[^a-z]+)": _rewrite("floor({a})"),
+    r"(?P<a>[^a-z]+?),? rounded down": _rewrite("floor({a})"),
     rf"{_AS} fraction": arithmetic.as_fraction,
+    rf"{_AS} mixed (?:number|fraction)": arithmetic.as_mixed_number,
     r"binary (?P<digits>[01]+) (?:to|in) decimal": _rewrite("0b{digits}"),
     rf"{_AS} decimal": arithmetic.as_decimal,
     rf"{_AS} (?P<base>binary|octal|hex|hexadecimal)": arithmetic.in_base,
@@ -90,8 +101,18 @@ _FORMS: dict[str, Callable[..., str]] = {
     ),
     r"difference between (?P<a>.+) and (?P<b>.+)": _rewrite("abs(({a}) - ({b}))"),
     r"remainder (?:of|when) (?P<a>.+?)(?: is)? ?/(?P<b>.+)": _rewrite("({a}) mod ({b})"),
+    r"\(?(?P<dividend>\d+) ?/ ?(?P<divisor>\d+)\)?,? (?:with (?:a )?)?remainder": arithmetic.with_remainder,
+    r"quotient and remainder (?:of )?(?P<dividend>\d+) ?(?:/|and) ?(?P<divisor>\d+)": arithmetic.with_remainder,
+    rf"(?P<b>{NUMBER}) more than (?P<a>{NUMBER})": _rewrite("{a} + {b}"),
+    rf"(?P<b>{NUMBER}) (?:less|fewer) than (?P<a>{NUMBER})": _rewrite("{a} - {b}"),
+    rf"square of (?P<a>-?{NUMBER})": _rewrite("({a})^2"),
+    rf"cube of (?P<a>-?{NUMBER})": _rewrite("({a})^3"),
+    r"range of (?P<a>[^a-z]+(?:and [^a-z]+)?)": _rewrite("max({a}) - min({a})"),
     r"(?P<a>[^a-z]+) out of (?P<b>[^a-z]+)": _rewrite("({a}) / ({b})"),
     # Equations
+    r"(?:solve )?(?P<a>[\w.]+) ?: ?(?P<b>[\w.]+) ?= ?(?P<c>[\w.]+) ?: ?(?P<d>[\w.]+)": lambda a, b, c, d: algebra.solve(
+        f"({a})/({b}) = ({c})/({d})"
+    ),
     r"(?:solve:? |is )?(?P<left>[^<>=]+)(?P<sign>[<>]=?)(?P<right>[^<>=]+)": algebra.compare,
     rf"solve for {_VARIABLE}(?:[:,]| in| if| when)? (?P<equations>.+)": algebra.solve,
     rf"{_VARIABLE} (?:if|when|where|given|in) (?P<equations>.+=.+)": algebra.solve,
@@ -116,6 +137,10 @@ def calculate(text: str, region: str = "us-en", before_units: Callable[[], None]
     text = tidy(text)
     if not text:
         raise ToolError(f"There is nothing to work out. {EXAMPLE}")
+    return _answer(text, region, before_units)
+
+
+def _answer(text: str, region: str, before_units: Callable[[], None]) -> ToolResult:
     for pattern, answer in _FORMS.items():
         if match := re.fullmatch(pattern, text, re.IGNORECASE):
             return _with_notes(answer(**{name: part for name, part in match.groupdict().items() if part}), text)
@@ -124,7 +149,12 @@ def calculate(text: str, region: str = "us-en", before_units: Callable[[], None]
         with contextlib.suppress(UnknownWord, MissingSign):
             return _with_notes(arithmetic.evaluate(text), text)
     before_units()
-    return units.convert(text, region)
+    try:
+        return units.convert(text, region)
+    except UnknownWord as unknown:
+        if (shorter := without_noun(text, unknown.word)) == text:
+            raise
+        return _answer(shorter, region, before_units)
 
 
 def _with_notes(result: str, text: str) -> ToolResult:

@@ -63,6 +63,8 @@ def _without_currency(text: str) -> str:
     if named and (target or len(named) > 1) and "*" not in text:
         raise ToolError("Exchange rates change daily. Look the rate up on the web, then multiply by it.")
     text = _sub(r"(?<=[$€£])([\d.,]+)([mb])\b", lambda m: m[1] + (" million" if m[2] in "mM" else " billion"), text)
+    if named and "=" not in text:  # beside dollars or pounds, cents and pence are hundredths
+        text = _sub(r"(?<![\w.$€£])(?<!\d )(\d+)(?: ?(?:cents?|pence|¢)|[pc])(?= ?(?:[-+*)]|$))", r"(\1/100)", text)
     return " ".join(_ANY_CURRENCY.sub("", text).split())
 
 

@@ -22,6 +22,7 @@ _MAX_DEPTH = 50
 class UnknownWord(ToolError):
     def __init__(self, word: str) -> None:
         super().__init__(f'I do not understand "{word[:30]}". {EXAMPLE}')
+        self.word = word
 
 
 class MissingSign(ToolError):

@@ -41,6 +41,7 @@ _ALIASES = {
     "plain_year": "year years yr yrs",
     "plain_month": "month months",
     "kilogram": "kilo kilos",
+    "kilometer": "kms",
     "kilocalorie": "calorie calories",
     "kilobyte": "kb",
     "megabyte": "mb",

@@ -16,6 +16,7 @@ _CONVERSIONS = (
     r"how (?:many|much) (?P<target>.+?) (?:(?:are|is) (?:there )?in|is|are|in|per|to|make(?: up)?|=) (?P<source>.+)",
     r"(?P<source>.+?) (?:is |are |= )?(?:in )?(?:how many|\?) (?P<target>.+)",
     r"(?P<target>[a-z ]+) in (?P<source>(?:an? |\d).+)",
+    r"(?P<target>[a-z]+) per (?P<source>[a-z]+)",
     r"(?P<source>.+) (?:to|into|as) (?P<target>.+)",
     r"(?P<source>.+) in (?P<target>[^\d+*/-].*)",
     r"(?P<source>.+)",

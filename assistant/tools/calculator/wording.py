@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from assistant.tools.calculator.counts import without_counts
 from assistant.tools.calculator.numerals import NUMBER, plain_numbers
 from assistant.tools.number_words import words_to_digits
 
@@ -24,6 +25,9 @@ _WORDS = {
     r"==": "=",
     r"= ?(?:\?|how many) (?=[a-z°])": " to ",
     r"->": " to ",
+    r"^(?:total|cost|price|answer|result) ?=(?=[^=]+$)": "",
+    r"^([^a-z?_]*)(?:\?|_+)(?=[^a-z?_]*=[^a-z?_]*$)": r"\1(x)",
+    r"^number of\b": "how many",
     r"\b(?:math|numpy|np)\.(?=[a-z])": "",
     r"\\(?:times|cdot)\b": "*",
     r"\\frac\(([^()]*)\)\(([^()]*)\)": r"((\1)/(\2))",
@@ -84,7 +88,7 @@ def tidy(text: str) -> str:
     text = words_to_digits(re.sub(r"(?i)\bhalf an? (?=[a-z])", "0.5 ", text))
     for pattern, replacement in _WORDS.items():
         text = " ".join(re.sub(pattern, replacement, text, flags=re.IGNORECASE).split())
-    return _times_signs(plain_numbers(text))
+    return _times_signs(plain_numbers(without_counts(text)))
 
 
 def _plain_signs(text: str) -> str:
