@@ -39,7 +39,9 @@ class Decoder:
         self._bracket = engine.encode(syntax.OPEN)
         self._refused: dict[int, dict[int, float]] = {}
         self._refusals = 0
+        self._expected: list[int] = []
         self.given_inputs: dict[str, str] = {}  # by call name: used once, in place of what the model would write
+        self.switched_off: Collection[str] = ()  # a trained model that opens with one of these is told so
         self.ran_out = False  # of tokens, before the model had finished
 
     @property
@@ -52,7 +54,11 @@ class Decoder:
             if name in names and not self._is_half_hearted(name):
                 yield self._write_input(name)
                 return
-            self.refuse_call()
+            if name in self.switched_off and self._opened_at == self._start:
+                del self._tokens[self._start :]
+                self.append(syntax.write_off_note(name))
+            else:
+                self.refuse_call()
 
     def write_words(self, *, temperature: float) -> Iterator[str]:
         return (written for written in self.write((), temperature=temperature) if isinstance(written, str))
@@ -74,6 +80,8 @@ class Decoder:
             del self._tokens[self._opened_at :]
             self.append(written.partition(syntax.OPEN)[0] + proper)
         self.append(syntax.write_result(result))
+        if request.name == syntax.CALCULATOR and self._opened_at > self._start and " " not in result:
+            self._expected = self._engine.encode(f" {result}")  # within a sentence, the result comes next
 
     def refuse_call(self) -> None:
         """Take back the call being written; the model must go on in another way."""
@@ -154,9 +162,8 @@ class Decoder:
                 token: n for token, n in self._bias.items() if is_opening and ([token] == self._bracket) != bool(reply)
             }
             bias |= self._refused.get(len(self._tokens), {})
-            for token in self._engine.generate(
-                self._tokens, Sampling(0.0 if is_opening else temperature, bias), self._job
-            ):
+            sampling, self._expected = Sampling(0.0 if is_opening else temperature, bias, self._expected), []
+            for token in self._engine.generate(self._tokens, sampling, self._job):
                 self._tokens.append(token)
                 yield token
                 if is_opening:

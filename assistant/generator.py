@@ -11,9 +11,10 @@ from assistant.citations.marks import strip_marks
 from assistant.citations.sentences import SentenceStream, split_sentences
 from assistant.decoding import Decoder
 from assistant.encoder import CrossEncoder
-from assistant.engine import Engine, Job
+from assistant.engine import Job
 from assistant.events import Writing
 from assistant.length import LONG, length_for
+from assistant.loading import LoadedModel
 from assistant.messages import Sentence, Text
 from assistant.narration import Checked
 from assistant.retrieval.documents import Passage
@@ -46,20 +47,20 @@ def _is_statement(sentence: str) -> bool:
 class AnswerWriter:
     def __init__(
         self,
-        engine: Engine,
+        model: LoadedModel,
         checker: Checker,
         job: Job,
         turns: list[prompt.Turn],
         question: str,
         passages: Sequence[Passage],
     ) -> None:
-        self._engine = engine
+        self._engine = model.engine
         self._checker = checker
         self._job = job
         self._question = question
         self._length = length_for(question)
         self._passages = list(passages)
-        self._prompt = self._fit(turns)
+        self._prompt = self._fit(turns, prompt.evidence_task(question, trained=model.calls_tools))
 
     def write(self, temperature: float = 0.0) -> Iterator[Piece]:
         """The answer, with one more try at a sentence that fails its check. No sentence: the evidence has no answer."""
@@ -161,12 +162,12 @@ class AnswerWriter:
         claim = strip_marks(sentence.text)
         return Checked.of(claim, self._passages, self._checker.check(claim, self._passages, self._question))
 
-    def _fit(self, turns: list[prompt.Turn]) -> list[int]:
+    def _fit(self, turns: list[prompt.Turn], task: str) -> list[int]:
         """The prompt, less the weakest passages where the context is too small for them all."""
         question = prompt.shorten(self._engine, self._question, 120)
         while True:
-            evidence = prompt.evidence_turn(question, self._passages, long=self._length is LONG)
-            tokens = prompt.to_tokens(self._engine, [*turns, evidence])
+            evidence = prompt.evidence_question(question, self._passages, asked=turns[-1][1], task=task)
+            tokens = prompt.to_tokens(self._engine, [*turns[:-1], ("user", evidence)])
             if len(self._passages) == 1 or len(tokens) + self._length.tokens <= self._engine.context_size:
                 return tokens
             self._passages.pop()

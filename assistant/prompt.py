@@ -7,6 +7,7 @@ from typing import Protocol
 
 from assistant import examples, syntax
 from assistant.engine.template import ChatTemplate
+from assistant.length import LONG, length_for
 from assistant.messages import Call, Message, ToolName
 from assistant.retrieval.documents import Passage
 from assistant.writer import Role
@@ -14,6 +15,7 @@ from assistant.writer import Role
 Turn = tuple[Role, str]
 
 REPLY_SHARE = 0.3  # of the context, kept free for evidence and the reply
+ORDINARY_QUESTION = 128  # tokens
 CUT = "\n(...)\n"
 SHORT_TASK = "Answer in one sentence, using only the sources."
 LONG_TASK = "Answer in a paragraph of four or five sentences, using only facts from the sources, in their words."
@@ -68,14 +70,22 @@ def opening_turns(tools: Collection[ToolName], instructions: str, *, few_shot: b
     return turns
 
 
-def evidence_turn(question: str, passages: Sequence[Passage], *, long: bool) -> Turn:
-    """Sources, then the question. Code places the citations, so the sources need no numbers."""
+def evidence_question(question: str, passages: Sequence[Passage], *, asked: str | None = None, task: str = "") -> str:
+    """The user's turn again, now with its sources. It starts as it was `asked`, which the cache already holds.
+
+    Code places the citations, so the sources need no numbers.
+    """
     by_page: dict[tuple[str, str | None], list[str]] = {}
     for passage in passages:
         by_page.setdefault((passage.document.url, passage.document.published), []).append(passage.text)
     lines = [f"- {f'({date}) ' if date else ''}{' '.join(texts)}" for (_, date), texts in by_page.items()]
     sources = "\n".join(" ".join(line.split()) for line in lines)
-    return "user", f"Sources:\n{sources}\n\nQuestion: {question}\n{LONG_TASK if long else SHORT_TASK}"
+    return f"{asked or question}\n\nSources:\n{sources}\n\nQuestion: {question}\n{task}".rstrip()
+
+
+def evidence_task(question: str, *, trained: bool) -> str:
+    """A trained model answers in a sentence unasked, which saves reading the request."""
+    return LONG_TASK if length_for(question) is LONG else "" if trained else SHORT_TASK
 
 
 def question_text(message: Message) -> str:
@@ -111,8 +121,11 @@ def build(
     whole = question_text(history[-1])
     question = shorten(tokenizer, whole, room)
     sizes = [len(tokenizer.encode(asked)) + len(tokenizer.encode(said)) + markup for asked, said in exchanges]
+    # What an ordinary question would push out goes before it is asked, so that the rest can be read ahead.
+    first = _first_kept(sizes, room - ORDINARY_QUESTION)
+    first += _first_kept([*sizes[first:], len(tokenizer.encode(question))], room)
     turns = list(opening)
-    for asked, said in exchanges[_first_kept([*sizes, len(tokenizer.encode(question))], room) :]:
+    for asked, said in exchanges[first:]:
         turns += [("user", asked), ("assistant", said)]
     return Prompt([*turns, ("user", question)], question_was_cut=question != whole)
 

@@ -18,6 +18,7 @@ RETRIEVING = (SEARCH, LIBRARY, WIKI_SEARCH)  # their result is evidence, which t
 
 OPEN = "["
 ARROW = "->"
+FAILURE = "error: "
 ELIDED = "..."  # stands for evidence that was read and dropped
 
 OPENING = re.compile(r"(?<![\w\]\\])\[([A-Z][A-Za-z]{1,15})\(")
@@ -34,6 +35,10 @@ class WrittenCall:
     result: str
     start: int
     end: int
+
+    @property
+    def failed(self) -> bool:
+        return self.result.startswith(FAILURE)
 
 
 def write_opening(name: str) -> str:
@@ -61,7 +66,7 @@ def write_off_note(name: str) -> str:
 def result_for_model(call: Call) -> str:
     """What stands after the arrow, in a reply being written and in the history."""
     if call.error is not None:
-        return f"error: {call.error}"
+        return FAILURE + call.error
     if call.result is None or call.name in (*RETRIEVING, TRANSLATOR):
         return ELIDED
     return call.result

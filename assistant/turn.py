@@ -38,6 +38,7 @@ GoesOn = Generator[Event, None, bool]  # returns whether the model has more to w
 class Turn:
     def __init__(self, task: Task, model: LoadedModel, toolbox: Toolbox, context: ToolContext, job: Job) -> None:
         self._task, self._engine, self._toolbox, self._context, self._job = task, model.engine, toolbox, context, job
+        self._model = model
         self._names = callable_names(task.tools)
         self._opening = model.opening(task.tools, task.instructions)
         self._prompt = prompt.build(
@@ -48,6 +49,8 @@ class Turn:
         is_prompted = task.tools and not model.calls_tools
         steering = steer(self._names, context.question, has_link=bool(self._research.urls)) if is_prompted else None
         self._decoder = Decoder(self._engine, tokens, job, max_tokens=MAX_REPLY_TOKENS, steering=steering)
+        if model.calls_tools:
+            self._decoder.switched_off = set(syntax.CALL_NAMES) - self._names
         self._interpreter = Interpreter(toolbox, context, enabled="translator" in task.tools)
         self._narrator = Narrator()
         self._commentary = Commentary(self._narrator, toolbox, context.question)
@@ -148,9 +151,8 @@ class Turn:
         if not found.passages:
             yield from self._decline(found)
             return
-        self._decoder.close_call(request, syntax.ELIDED)
-        turns: list[prompt.Turn] = [*self._prompt.turns, ("assistant", self._decoder.text)]
-        writer = AnswerWriter(self._engine, self._toolbox.checker, self._job, turns, question, found.passages)
+        turns = self._prompt.turns
+        writer = AnswerWriter(self._model, self._toolbox.checker, self._job, turns, question, found.passages)
         pieces: Iterable[Piece] = (
             writer.best_of_several(self._toolbox.scorer, self._context.report)
             if self._task.thorough

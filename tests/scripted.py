@@ -111,9 +111,9 @@ class ScriptedEngine:
         return (replies.pop(0) if len(replies) > 1 else replies[0]).encode()
 
 
-def scripted_assistant(home, script, *, delay=0.0, engine=None):
+def scripted_assistant(home, script, *, delay=0.0, engine=None, trained=False):
     """A started Assistant with the real tools, retriever and checker."""
-    model = LoadedModel(engine or ScriptedEngine(script, delay=delay))
+    model = LoadedModel(engine or ScriptedEngine(script, delay=delay), calls_tools=trained)
     assistant = Assistant(home, loader=lambda reference, report: model)
     assistant.start(warm=False)
     return assistant

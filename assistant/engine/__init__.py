@@ -11,7 +11,7 @@ from models.progress import Report, silent
 
 @dataclass(frozen=True)
 class Job:
-    """What a run of the model answers to. A side job leaves the conversation's cache alone."""
+    """What a run of the model answers to. A side job leaves the conversation's cache and the adapter aside."""
 
     stop: threading.Event = field(default_factory=threading.Event)
     report: Report = silent

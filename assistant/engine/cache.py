@@ -9,6 +9,7 @@ import llama_cpp
 import numpy as np
 
 from assistant.engine import Job, shared_length
+from assistant.engine.adapter import Adapter
 from models.errors import ModelError, Stopped
 from models.progress import Progress
 
@@ -23,11 +24,13 @@ _NEVER_ABORT = llama_cpp.llama_cpp.ggml_abort_callback()
 
 
 class LlamaCache:
-    def __init__(self, context: llama_cpp.llama_context_p, vocabulary_size: int, identity: str) -> None:
+    def __init__(
+        self, context: llama_cpp.llama_context_p, vocabulary_size: int, identity: str, adapter: Adapter | None
+    ) -> None:
         model = llama_cpp.llama_get_model(context)
         self.identity = identity
         self.can_step_back = not (llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model))
-        self._context = context
+        self._context, self._adapter = context, adapter
         self._memory = llama_cpp.llama_get_memory(context)
         self._size = llama_cpp.llama_n_ctx(context)
         self._vocabulary_size = vocabulary_size
@@ -106,6 +109,8 @@ class LlamaCache:
 
     def _read(self, tokens: Sequence[int], job: Job, *, rows: int) -> None:
         lane = int(job.side)
+        if self._adapter:
+            self._adapter.switch(on=not job.side)
         batch, held = self._batch, self._lanes[lane]
         batch.n_tokens = len(tokens)
         for index, token in enumerate(tokens):

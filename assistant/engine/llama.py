@@ -1,6 +1,5 @@
 """The engine on llama.cpp. One thread at a time may use it."""
 
-import ctypes
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ import llama_cpp
 import numpy as np
 
 from assistant.engine import Job, Sampling, shared_length
+from assistant.engine.adapter import Adapter
 from assistant.engine.cache import MAX_BATCH, SEQUENCES, LlamaCache
 from assistant.engine.drafting import DRAFT_LENGTH, Drafter
 from assistant.engine.sampling import sample
@@ -33,9 +33,11 @@ class LlamaEngine:
         self._vocabulary = Vocabulary(self._model)
         self.template = self._load_template(gguf)
         self.context_size = min(CONTEXT_SIZE, llama_cpp.llama_model_n_ctx_train(self._model))
-        self._context = _open_context(self._model, self.context_size, adapter)
+        self._context = _open_context(self._model, self.context_size)
         files = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in (gguf, adapter) if file]
-        self.cache = LlamaCache(self._context, self._vocabulary.size, f"{llama_cpp.__version__}{files}")
+        identity = f"{llama_cpp.__version__}{files}"
+        lora = Adapter(self._context, adapter) if adapter else None
+        self.cache = LlamaCache(self._context, self._vocabulary.size, identity, lora)
         self._openings = SavedStates(models_folder() / "prefixes", OPENINGS_LIMIT)
         self._random = np.random.default_rng()
 
@@ -114,7 +116,7 @@ def _load_model(gguf: Path) -> llama_cpp.llama_model_p:
     return model
 
 
-def _open_context(model: llama_cpp.llama_model_p, size: int, adapter: Path | None) -> llama_cpp.llama_context_p:
+def _open_context(model: llama_cpp.llama_model_p, size: int) -> llama_cpp.llama_context_p:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
     params.n_batch = params.n_ubatch = MAX_BATCH
@@ -128,9 +130,4 @@ def _open_context(model: llama_cpp.llama_model_p, size: int, adapter: Path | Non
     context = llama_cpp.llama_init_from_model(model, params)
     if not context:
         raise ModelError("There is not enough memory for the model's context. Choose a smaller model.")
-    if adapter:
-        lora = llama_cpp.llama_adapter_lora_init(model, bytes(adapter))
-        adapters, scales = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(lora), (ctypes.c_float * 1)(1.0)
-        if not lora or llama_cpp.llama_set_adapters_lora(context, adapters, 1, scales):
-            raise ModelError(f"The adapter {adapter} is damaged, or was trained for another model.")
     return context

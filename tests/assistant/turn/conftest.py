@@ -12,9 +12,9 @@ BRIDGE = "The Ormley Bridge is 412 m long.\nThe Ormley Bridge opened on 3 May 20
 class Chat:
     """One conversation with the scripted model and the real tools."""
 
-    def __init__(self, home, script, tools, **engine_options):
+    def __init__(self, home, script, tools, *, trained=False, **engine_options):
         self.engine = ScriptedEngine(script, **engine_options)
-        self.assistant = scripted_assistant(home, script, engine=self.engine)
+        self.assistant = scripted_assistant(home, script, engine=self.engine, trained=trained)
         self.conversation = self.assistant.new_conversation()
         if tools is not None:
             self.conversation.tools = tools

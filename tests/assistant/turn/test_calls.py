@@ -53,6 +53,14 @@ def test_a_tool_that_is_off_cannot_run(chat, web):
     assert reply.from_memory
 
 
+def test_a_trained_model_is_told_unseen_that_the_tool_it_wants_is_off(chat):
+    talk = chat({"date": "[Calendar(today) -> I cannot see the date."}, ["calculator"], trained=True)
+    reply = talk.ask("The date?")
+    assert (reply.calls, reply.answer) == ([], "I cannot see the date.")
+    assert talk.engine.prompts[-1].endswith("<user>The date?</><assistant>(Calendar is off.)")
+    assert talk.engine.prompts[-1].count("<user>") == 1, "it is shown no examples"
+
+
 def test_code_and_brackets_are_not_calls(chat):
     text = "Use row[1] or `[Calculator(1) -> x]` for $19.99 [see note].\n\n```\n[Calculator(2) -> y]\n```"
     reply = chat({"code": text}).ask("code")
