@@ -7,7 +7,7 @@ from assistant.citations.answer_position import follows_equals, is_final_answer,
 from assistant.citations.claims import is_claim, plain
 from assistant.citations.formulas import is_formula, offers_formula, states_formula, swaps_unknowns, without_latex
 from assistant.citations.reading import read_values, with_digits
-from assistant.citations.values import Number, Value
+from assistant.citations.values import Date, Number, Value, Weekday
 from assistant.messages import Call, Sentence
 from assistant.retrieval.terms import words
 
@@ -48,7 +48,8 @@ def _known(text: str, calls: Sequence[Call], question: str) -> list[Value]:
     formulas = [f"{call.result}, 1" for call in calls if is_formula(call.result or "")]  # x/3 may be written 1/3 x
     inputs = "\n".join([question, *(call.input for call in calls), *formulas])
     results = [_whole(value) for call in calls for value in read_values(call.result or "")]
-    return [*read_values(inputs), *results, *(read_values("100") if "%" in text + inputs else [])]
+    days = [value for value in read_values(inputs.title()) if isinstance(value, Date | Weekday)]  # typed as "june"
+    return [*read_values(inputs), *days, *results, *(read_values("100") if "%" in text + inputs else [])]
 
 
 def _given(call: Call, question: str) -> list[Value]:

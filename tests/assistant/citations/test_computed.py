@@ -121,6 +121,11 @@ def test_a_wrong_number_is_shown_beside_the_result():
     assert check_computed("The tip is $21.", calls, question).reason == "The calculator gave 19.5, not $21."
 
 
+def test_a_month_typed_in_lower_case_is_still_the_users():
+    calls = [call("calculator", "164 - 117", "47")]
+    assert check_computed("So 47 joined in June.", calls, "117 by may, 164 by june").verdict == "computed"
+
+
 def test_a_failed_call_computes_nothing():
     failed = Call(tool="calculator", name="Calculator", input="1/0", error="Division by zero.")
     assert check_computed("It is 0.", [failed], "1/0?").verdict == "none"
