@@ -1,8 +1,10 @@
-"""Streams a preset's corpora, from the data folder or the hub."""
+"""Streams a preset's corpora, from the data folder, the hub or a composer."""
 
+import importlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from models.errors import FootnoteError
@@ -12,7 +14,10 @@ from training.settings import Corpus
 
 def read_corpus(corpus: Corpus, kind: type[Record], data: Path | None) -> Iterator[Record]:
     """`data` is `Run.data`. `kind` should ignore fields that it does not know, as pydantic does by default."""
-    rows = read_objects(find_file(corpus.file, data)) if corpus.file else _hub_rows(corpus)
+    if corpus.file:
+        rows = read_objects(find_file(corpus.file, data))
+    else:
+        rows = _composed_rows(corpus.composer) if corpus.composer else _hub_rows(corpus)
     for place, row in islice(rows, corpus.skip, corpus.limit and corpus.skip + corpus.limit):
         renamed = {ours: row[theirs] for ours, theirs in corpus.fields.items() if theirs in row}
         yield validate(row | renamed, kind, place)
@@ -28,6 +33,15 @@ def find_file(name: str, data: Path | None) -> Path:
         f"There is no {name} in {folders[0].resolve()}. "
         "Name the folder that holds it with --data; `footnote-train data` fetches the public sets."
     )
+
+
+def _composed_rows(name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    try:
+        compose = importlib.import_module(f"training.compose.{name}").compose
+    except (ModuleNotFoundError, AttributeError) as error:
+        raise FootnoteError(f"There is no composer named {name} in training/compose.") from error
+    for number, composed in enumerate(compose(Random(name)), 1):
+        yield f"{name}, conversation {number}", composed.model_dump() | {"only_last": True}
 
 
 def _hub_rows(corpus: Corpus) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -21,6 +21,8 @@ class Example(BaseModel):
 
     text: str = ""
     messages: list[ChatTurn] = []
+    only_last: bool = False  # the earlier replies are there to be read, not learnt
+    rehearsed: bool = False  # the base model's own: its probabilities are learnt, in place of the words
     source: str = ""  # for the card's counts
     filtered: list[tuple[str, str]] = []  # the tool and origin of each call that passed the loss filter
 
@@ -52,6 +54,11 @@ class Example(BaseModel):
     @property
     def turns(self) -> list[tuple[Role, str]]:
         return [(turn.role, turn.content) for turn in self.messages]
+
+    @property
+    def learnt(self) -> list[str]:
+        replies = [turn.content for turn in self.messages if turn.role == "assistant"]
+        return (replies[-1:] if self.only_last else replies) or [self.text]
 
 
 def with_system_turn(turns: Sequence[tuple[Role, str]]) -> list[tuple[Role, str]]:

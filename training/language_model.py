@@ -11,6 +11,7 @@ import transformers
 from assistant.engine.template import ChatTemplate
 from models.errors import ModelError
 from training.finetune import uses_bf16
+from training.int8 import to_int8
 
 # For a base model, which has no template of its own.
 PLAIN_TEMPLATE = (
@@ -61,9 +62,11 @@ class Tokenizer:
         return self.source.encode(text, add_special_tokens=False, split_special_tokens=True, verbose=False)
 
 
-def load_language_model(reference: str, device: Any) -> Any:
-    """In eval mode; in bf16 on a GPU that has it, since a CPU is quicker in full precision."""
+def load_language_model(reference: str, device: Any, *, int8: bool = False) -> Any:
+    """In eval mode; in bf16 on a GPU that has it, since a CPU is quicker in full precision, or in `int8`."""
     with loading(reference):
+        if int8 and device.type == "cpu":
+            return to_int8(transformers.AutoModelForCausalLM.from_pretrained(reference, dtype="auto")).eval()
         dtype = torch.bfloat16 if uses_bf16(device) else torch.float32
         return transformers.AutoModelForCausalLM.from_pretrained(reference, dtype=dtype).to(device).eval()
 

@@ -20,20 +20,30 @@ from training.usage import measured
 
 # `webglm.STAGES` makes examples.jsonl in the stage named `webglm.EXAMPLES_STAGE`, and has the stages `ranker` and
 # `scorer`, each of which saves a transformers classifier in model/ under its folder.
+_REHEARSE = Stage(
+    "rehearse",
+    "let the base model write the replies that need no tool",
+    "training.rehearse",
+    ("model", "int8", "rehearsal"),
+    shared=True,
+)
 _FINETUNE = Stage(
     "finetune",
     "train the chat model on both methods' examples",
     "training.chat_model",
     ("model", "finetune"),
-    ("merge", webglm.EXAMPLES_STAGE),
+    ("merge", webglm.EXAMPLES_STAGE, "rehearse"),
     shared=True,
+)
+_REFINE = Stage(
+    "refine", "train it on, with what mends its failures", "training.refine", ("refine",), ("finetune",), shared=True
 )
 _EXPORT = Stage(
     "export",
     "write the models as the app runs them",
     "training.export.stage",
     ("export",),
-    ("finetune", "ranker", "scorer"),
+    ("refine", "ranker", "scorer"),
 )
 _AFTER_EXAMPLES = [stage.name for stage in webglm.STAGES].index(webglm.EXAMPLES_STAGE) + 1
 STAGES = {
@@ -41,7 +51,9 @@ STAGES = {
     for stage in (
         *toolformer.STAGES,
         *webglm.STAGES[:_AFTER_EXAMPLES],
+        _REHEARSE,
         _FINETUNE,
+        _REFINE,
         *webglm.STAGES[_AFTER_EXAMPLES:],
         _EXPORT,
     )

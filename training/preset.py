@@ -3,9 +3,9 @@
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from assistant.text_files import decode_text
 from models.errors import FootnoteError
@@ -21,6 +21,24 @@ class FinetuneSettings(Training):
     length: int = Field(1024, ge=16)  # tokens an example
     extra: list[Corpus] = []  # texts and conversations to learn as they stand, unfiltered
     held_out: float = Field(0.02, ge=0, lt=1)  # the share of examples kept back to measure the loss
+    packed: bool = False  # for LoRA on a Llama model: no padding, and the frozen layers read each example once
+
+
+class RefineSettings(Section):
+    """A second round, on what mends the first one's failures. Without `extra` there is none."""
+
+    extra: list[Corpus] = []
+    replay: float = Field(0.25, ge=0, le=1)  # the share of the first round's examples that is seen again
+    rate: PositiveFloat | None = None  # by default the first round's
+
+
+class RehearsalCorpus(Corpus):
+    tokens: PositiveInt = 64  # the most that the base model writes of a reply
+
+
+class RehearsalSettings(Section):
+    corpora: list[RehearsalCorpus] = []  # texts, and conversations that end on the user's turn
+    batch: PositiveInt = 16  # replies written side by side
 
 
 class ExportSettings(Section):
@@ -32,11 +50,22 @@ class Preset(Section):
     model: str  # a Hugging Face causal model, or a folder that holds one
     seed: int = Field(0, ge=0)
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    int8: bool = False  # on a CPU, the frozen weights are multiplied as 8-bit integers
     data: str | None = None  # the data folder, relative to the preset; --data overrides it
     toolformer: ToolformerSettings
     webglm: WebGLMSettings
+    rehearsal: RehearsalSettings = RehearsalSettings()
     finetune: FinetuneSettings
+    refine: RefineSettings = RefineSettings()
     export: ExportSettings = ExportSettings()
+
+    @model_validator(mode="after")
+    def _keeps_a_base_where_one_is_needed(self) -> Self:
+        if (self.int8 or self.finetune.packed or self.refine.extra) and not self.finetune.lora_rank:
+            raise ValueError("int8, finetune.packed and refine need a finetune.lora_rank above 0")
+        if self.rehearsal.corpora and not self.finetune.packed:
+            raise ValueError("rehearsal.corpora needs finetune.packed")
+        return self
 
 
 def load_preset(reference: str, changes: Sequence[str] = (), data: Path | None = None) -> Preset:

@@ -12,10 +12,11 @@ class Section(BaseModel):
 
 
 class Corpus(Section):
-    """Records from a local file or a hub data set; `training.corpus.read_corpus` streams them."""
+    """Records from a local file, a hub data set or one of our composers; `training.corpus.read_corpus` streams them."""
 
     file: str | None = None  # JSON Lines, under the data folder unless absolute; .jsonl and .gz may be left off
     dataset: str | None = None  # a Hugging Face data set, in place of `file`
+    composer: str | None = None  # or a module of training/compose
     config: str | None = None
     split: str = "train"
     fields: dict[str, str] = {}  # our name for a field = its name in the source
@@ -25,13 +26,15 @@ class Corpus(Section):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if (self.file is None) == (self.dataset is None):
-            raise ValueError("give either file or dataset")
+        if [self.file, self.dataset, self.composer].count(None) != 2:
+            raise ValueError("give either file or dataset, or else composer")
+        if self.composer and not self.limit:
+            raise ValueError("a composer never ends: give a limit")
         return self
 
     @property
     def name(self) -> str:
-        return self.file or self.dataset or ""
+        return self.file or self.dataset or self.composer or ""
 
 
 class Training(Section):

@@ -17,11 +17,13 @@ from training.preset import load_preset
 from training.records import write_records
 from training.run import Run
 
+PLAIN = ("finetune.packed=false", "rehearsal.corpora=[]", "refine.extra=[]")
+
 
 def trained(out, model, *changes):
     """A run that is ready to export its chat model."""
-    preset = load_preset("smoke", [f"model='{model}'", "device=cpu", *changes])
-    for source in ("merge", webglm.EXAMPLES_STAGE):
+    preset = load_preset("smoke", [f"model='{model}'", "device=cpu", *PLAIN, *changes])
+    for source in ("merge", webglm.EXAMPLES_STAGE, "rehearse"):
         write_records(out / source / EXAMPLES_FILE, [Example(text="Two and two make four.")])
     chat_model.run(Run(out, preset, "finetune"))
     for encoder in stage.ENCODERS:

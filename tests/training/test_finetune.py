@@ -4,7 +4,8 @@ import torch
 from models.errors import FootnoteError
 from tests.training.tiny import tiny_model
 from training import finetune
-from training.chat_model import IGNORED, Encoded, encode, language_loss
+from training.chat_model import language_loss
+from training.encoding import IGNORED, Encoded, encode
 from training.examples import Example
 from training.finetune import make_trainable, rate_at, train
 from training.preset import load_preset
@@ -76,3 +77,18 @@ def test_the_model_learns_its_own_words_and_calls_but_no_results(tokenizer):
     assert tokenizer.decode(learnt) == "It is [Calculator(2 * 21) -> 42.<|im_end|>"
     assert "You are Footnote" in tokenizer.decode(encoded.tokens)
     assert encoded.tokens.count(tokenizer.end) == 3, "the user's text cannot end a turn"
+
+
+@pytest.mark.parametrize(
+    ("reply", "learnt"),
+    [
+        ("[Search(Ada) -> ...]", "[Search(Ada) ->"),
+        ("(Search is off.) In 1815.", " In 1815.<|im_end|>"),
+        ("[Calculator(a) -> error: no] [Calculator(2) -> 2] Two.", " [Calculator(2) -> Two.<|im_end|>"),
+        ("[Calculator(1/0) -> error: no] It cannot.", "[Calculator(1/0) -> It cannot.<|im_end|>"),
+    ],
+)
+def test_the_model_learns_neither_the_apps_words_nor_a_mistake_that_it_mended(tokenizer, reply, learnt):
+    turns = [("user", "Hi"), ("assistant", "Hello"), ("user", "Well?"), ("assistant", reply)]
+    example = Example.from_turns(turns, "test").model_copy(update={"only_last": True})
+    assert tokenizer.decode([label for label in encode(tokenizer, example, 100).labels if label != IGNORED]) == learnt

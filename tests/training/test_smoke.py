@@ -3,11 +3,13 @@
 import json
 from contextlib import closing
 
+import numpy as np
 import pytest
 import torch
 from peft import PeftModel
 
 from assistant import prompt, syntax
+from assistant.engine import Job
 from assistant.engine.llama import LlamaEngine
 from assistant.loading import load_model
 from models.prepare import prepare_chat_model
@@ -58,7 +60,7 @@ def test_the_report_and_the_card_tell_how_the_model_was_made(smoke):
 def torch_logits(smoke, tokenizer):
     """The tokens, and the last eight logits of the trained model and of its base."""
     tokens = [token for _, tokens in prompt.segments(tokenizer, TURNS, open_reply=False) for token in tokens][:-12]
-    model = PeftModel.from_pretrained(load_language_model(SMALL, torch.device("cpu")), smoke / "finetune" / "model")
+    model = PeftModel.from_pretrained(load_language_model(SMALL, torch.device("cpu")), smoke / "refine" / "model")
     with torch.no_grad():
         trained = model(torch.tensor([tokens])).logits[0, -8:]
         with model.disable_adapter():
@@ -82,6 +84,14 @@ def test_the_exported_model_agrees_with_the_torch_one(smoke, tokenizer, torch_lo
         exported = engine.next_logits(tokens, 8)
         assert divergence(trained, exported) < 0.02
         assert divergence(base, exported) > 5 * divergence(trained, exported), "training made a difference to carry"
+
+
+def test_a_side_job_runs_without_the_adapter(smoke, torch_logits):
+    tokens, trained, base = torch_logits
+    gguf = prepare_chat_model("smollm2-135m", silent).gguf
+    with closing(LlamaEngine("adapted", gguf, smoke / "model/adapter.gguf")) as engine:
+        for side, expected in ((True, base), (False, trained)):
+            assert divergence(expected, np.stack(engine.cache.logits(tokens, Job(side=side), rows=8))) < 0.02
 
 
 def test_footnote_answers_with_the_run(smoke, capsys):

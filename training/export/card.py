@@ -11,18 +11,22 @@ from training.report.blocks import Table, cell_text
 from training.run import Run
 
 CARD = "README.md"
+COMPOSED = "Composed for Footnote from model-written templates"
 
 
 def write_card(run: Run, files: Table) -> None:
     preset = run.preset
-    credits = {Path(corpus.name).name if corpus.file else corpus.name: corpus.credit for corpus in corpora_in(preset)}
+    credits = {
+        Path(corpus.name).name if corpus.file else corpus.name: COMPOSED if corpus.composer else corpus.credit
+        for corpus in corpora_in(preset)
+    }
     outcomes = {name: read_outcome(run.out / name) for name in STAGES if name != "export"}
-    tables = [
-        block.model_copy(update={"title": f"{block.title} ({name})"})
+    tables = {  # the second round's counts cover the first's, and take their place
+        block.title: block.model_copy(update={"title": f"{block.title} ({name})"})
         for name, outcome in outcomes.items()
         for block in (outcome.blocks if outcome else ())
         if isinstance(block, Table) and block.on_card
-    ]
+    }
     data = Table(
         title="Data",
         columns=["Corpus", "Credit"],
@@ -34,7 +38,7 @@ def write_card(run: Run, files: Table) -> None:
         f"{preset.model}, fine-tuned by footnote-train {version('footnote')} to call tools (Toolformer) and to answer "
         "from evidence (WebGLM). The licences of that model and of the data apply. Run it with "
         "`footnote --model FOLDER`, and measure it with `footnote-train eval`.",
-        *(_markdown(table) for table in (files, data, *tables)),
+        *(_markdown(table) for table in (files, data, *tables.values())),
         f"## Settings\n\n```json\n{json.dumps(settings, indent=1, ensure_ascii=False)}\n```",
     ]
     (run.folder / CARD).write_text("\n\n".join(parts) + "\n", encoding="utf-8")

@@ -24,7 +24,8 @@ ENCODERS = ("ranker", "scorer")
 
 
 def run(run: Run) -> None:
-    preset, trained = run.preset, run.out / "finetune" / "model"
+    preset = run.preset
+    trained = run.out / ("refine" if preset.refine.extra else "finetune") / "model"
     for name in ENCODERS:
         if not (run.folder / name).exists():
             convert_encoder(run.out / name / "model", run.folder / name)

@@ -2,7 +2,14 @@
 
 from training.stage import Stage
 
-_SAMPLING = ("model", "toolformer.tools.*.sampling", "toolformer.length", "toolformer.temperature", "toolformer.batch")
+_SAMPLING = (
+    "model",
+    "int8",
+    "toolformer.tools.*.sampling",
+    "toolformer.length",
+    "toolformer.temperature",
+    "toolformer.batch",
+)
 
 STAGES = (
     Stage(

@@ -38,7 +38,7 @@ def run(run: Run) -> None:
 
 
 def _can_go_on(text: Text) -> bool:
-    return not text.context or text.candidates[0].name not in OPENS_A_REPLY
+    return not text.composed and (not text.context or text.candidates[0].name not in OPENS_A_REPLY)
 
 
 def _may_follow(run: Run, tool: str, text: Text) -> bool:

@@ -12,6 +12,8 @@ _TASKS = {
     syntax.TRANSLATOR: "Add a call to a translator before words that translate earlier words.",
     syntax.QA: "Add a call that asks a short question before each fact that answers it.",
     syntax.WIKI_SEARCH: "Add a call that searches Wikipedia before each fact that has to be looked up.",
+    syntax.SEARCH: "Add a call that searches the web for what the question asks.",
+    syntax.LIBRARY: "Add a call that searches the user's files for what the question asks.",
 }
 
 # Each is a question, if the text is a reply, and the annotated text. A call with a result was there before.
@@ -19,6 +21,9 @@ _DEMONSTRATIONS = {
     syntax.CALCULATOR: (
         ("", "Of 640 seeds, 480 came up, or [Calculator(480 / 640 * 100)] 75%."),
         ("Sam had 58 stamps and was given 167. How many has he now?", "[Calculator(58 + 167)] 225"),
+        ("how many litres is 7.5 gallons", "[Calculator(7.5 gallons to litres)] It is 28.39 litres."),
+        ("A $64 coat has 35% off. New price?", "[Calculator(35% off $64)] It costs $41.60."),
+        ("Can you solve 4y - 3 = 18?", "[Calculator(4y - 3 = 18)] The solution is y = 5.25."),
         (
             "A tray holds 24 buns. How many are on 13 trays, if 7 get eaten?",
             "There are 13 x 24 = [Calculator(13 * 24)] 312 buns.\nThat leaves [Calculator(312 - 7)] 305.",
@@ -31,7 +36,11 @@ _DEMONSTRATIONS = {
     ),
     syntax.CALENDAR: (
         ("", "The pool is shut today, as it is every [Calendar(today)] Monday."),
-        ("What is the date in ten days?", "It will be [Calendar(in ten days)] 23 August."),
+        ("What is the date in ten days?", "[Calendar(in ten days)] It will be 23 August."),
+        ("which month was it 30 weeks back", "[Calendar(30 weeks ago)] It was January."),
+        ("How long have I got before 9 June 2031?", "[Calendar(days until 9 June 2031)] There are 212 days to go."),
+        ("What's the date today?", "[Calendar(today)] It is Friday, 8 May 2026."),
+        ("Is it late in Lima now?", "[Calendar(time in Lima)] It is 22:40 there."),
         (
             "",
             "The tower opened on [QA(When did the tower open?) -> 6 May 2004] 6 May 2004, which was a "
@@ -44,18 +53,36 @@ _DEMONSTRATIONS = {
             'A sign said "Bitte nicht rauchen", or [Translator(to English: Bitte nicht rauchen)] please do not smoke.',
         ),
         ('Say "the soup is cold" in French.', "[Translator(to French: the soup is cold)] La soupe est froide."),
+        ("what does buenas noches mean", "[Translator(to English: buenas noches)] Good night"),
         ("", "Her novel La casa vacía, [Translator(to English: La casa vacía)] The Empty House, sold well."),
     ),
     syntax.QA: (
         ("", "Marie Curie was born in [QA(Where was Marie Curie born?)] Warsaw."),
         ("who wrote middlemarch", "It was written by [QA(Who wrote Middlemarch?)] George Eliot."),
-        ("when did the titanic sink", "[QA(When did the Titanic sink?)] 15 April 1912"),
+        ("On what weekday did the Titanic sink?", "[QA(When did the Titanic sink?)] 15 April 1912, a Monday."),
+        ("Ben Nevis's height in feet?", "[QA(How high is Ben Nevis?)] It is 1,345 m high, or 4,413 ft."),
+        ("What is a tenth of Malta's population?", "[QA(What is the population of Malta?)] Of 563,000, it is 56,300."),
         ("", "We flew to the capital of Peru, [QA(What is the capital of Peru?)] Lima, and took a bus."),
     ),
     syntax.WIKI_SEARCH: (
         ("", "Bronze is made of [WikiSearch(bronze)] copper and tin."),
         ("why do onions make you cry", "[WikiSearch(why onions make you cry)] Cut onions give off a stinging gas."),
         ("", "The Suez Canal, which links [WikiSearch(Suez Canal)] the Mediterranean to the Red Sea, is busy."),
+    ),
+    syntax.SEARCH: (
+        ("Who founded Lego?", "[Search(Who founded Lego)] Ole Kirk Christiansen did."),
+        ("can you find out why the sea is salty", "[Search(why the sea is salty)] Rivers carry minerals into it."),
+        (
+            "Which airline cut 900 jobs this week?",
+            "[Search(Which airline cut 900 jobs this week)] It was Norvale Air.",
+        ),
+        ("Quelle est la hauteur du mont Blanc ?", "[Search(How high is Mont Blanc)] It is 4,806 m high."),
+        ("Sum up https://example.org/tides", "[Search(https://example.org/tides)] Spring tides are the highest."),
+    ),
+    syntax.LIBRARY: (
+        ("What do my notes say about the boiler?", "[Library(boiler)] It is serviced every May."),
+        ("In the contract I sent, how long is the trial period?", "[Library(how long is the trial period)] Ten weeks."),
+        ("who chaired the June meeting, going by our minutes", "[Library(who chaired the June meeting)] Ines Roca."),
     ),
 }
 

@@ -12,6 +12,7 @@ from typing import Any
 from assistant import prompt, syntax
 from assistant.citations.correction import rouge1_precision
 from assistant.encoder import CrossEncoder
+from assistant.retrieval.documents import Document
 from assistant.retrieval.retriever import Retriever
 from assistant.tools.base import Tool, ToolContext, ToolError
 from assistant.tools.calculator import Calculator
@@ -27,8 +28,8 @@ from training.report.blocks import Table
 from training.run import Run
 from training.stage import KeptNothing
 from training.toolformer.passages import INDEX, Passages
-from training.toolformer.prefix_tree import ROOT, PrefixTree
-from training.toolformer.texts import EXECUTED, SAMPLED, Candidate, Found, Text
+from training.toolformer.prefix_tree import PrefixTree
+from training.toolformer.texts import EXECUTED, SAMPLED, Candidate, Text
 
 EVIDENCE_WORDS = 60
 _SAME_OPENING = 80  # characters
@@ -76,7 +77,8 @@ class Executor:
         return {"result": result}
 
     def _look_up(self, call: Candidate, text: Text, context: ToolContext) -> dict[str, Any]:
-        documents = self._passages.search(call.input)
+        own = [Document(f"source:{number}", found.title, found.text) for number, found in enumerate(text.sources)]
+        documents = own or self._passages.search(call.input)
         if not text.context:  # a text that found itself would be predicted perfectly
             documents = [found for found in documents if not _share_an_opening(found.text, text.body)]
         evidence = self._retriever.select(call.input, documents, context) if documents else None
@@ -85,11 +87,8 @@ class Executor:
         if call.name == syntax.QA:
             answer = short_answer(self._writer, call.input, evidence.passages, context.stop)
             return {"result": answer[0]} if answer else {"dropped": "nothing found"}
-        found = [Found(title=passage.document.title, text=passage.text) for passage in evidence.passages]
-        return {
-            "result": " ".join(f"{each.title}: {each.text}".removeprefix(": ") for each in found),
-            "evidence": found,
-        }
+        found = (f"{passage.document.title}: {passage.text}".removeprefix(": ") for passage in evidence.passages)
+        return {"result": " ".join(found)}
 
     @cached_property
     def _retriever(self) -> Retriever:
@@ -108,11 +107,15 @@ class ModelWriter:
 
     @cached_property
     def model(self) -> Any:
-        return load_language_model(self.name, self._run.device)
+        return load_language_model(self.name, self._run.device, int8=self._run.preset.int8)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.name)
+
+    @cached_property
+    def _tree(self) -> PrefixTree:
+        return PrefixTree(self.model)
 
     def complete(
         self, turns: Sequence[tuple[Role, str]], *, max_tokens: int, stop: threading.Event, until: str | None = None
@@ -120,10 +123,10 @@ class ModelWriter:
         def has_ended(tokens: list[int]) -> bool:
             return tokens[-1] == self.tokenizer.end or bool(until and until in self.tokenizer.decode(tokens).lstrip())
 
-        tree = PrefixTree(self.model)
-        start = tree.add(ROOT, prompt.to_tokens(self.tokenizer, turns))[-1]
-        [tokens] = tree.generate([start], 0, max_tokens, has_ended)
-        self._run.tokens += tree.tokens_read
+        read = self._tree.tokens_read
+        start = self._tree.restart(prompt.to_tokens(self.tokenizer, turns))
+        [tokens] = self._tree.generate([start], 0, max_tokens, has_ended)
+        self._run.tokens += self._tree.tokens_read - read
         text = self.tokenizer.decode([token for token in tokens if token != self.tokenizer.end]).strip()
         return text.partition(until)[0] if until else text
 

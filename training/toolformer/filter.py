@@ -14,7 +14,7 @@ from training.language_model import Tokenizer, load_language_model
 from training.records import read_records
 from training.run import Run
 from training.toolformer.heuristics import NUMBER, helps_from
-from training.toolformer.prefix_tree import ROOT, PrefixTree
+from training.toolformer.prefix_tree import PrefixTree
 from training.toolformer.texts import EXECUTED, SCORED, Candidate, Losses, Text
 
 _RAW_WEIGHTS = [1 - 0.2 * step for step in range(5)]
@@ -62,8 +62,7 @@ class Scorer:
 
     def _losses(self, lead: list[int], tokens: list[int], wanted: dict[str, set[int]]) -> dict[tuple[str, int], float]:
         """−log p of each wanted token of the text, after each prefix."""
-        self.tree.cut_back(0)
-        parent = self.tree.add(ROOT, lead[:-1])[-1] if lead[:-1] else ROOT
+        parent = self.tree.restart(lead[:-1])
         shared = len(self.tree)
         losses: dict[tuple[str, int], float] = {}
         queries: dict[tuple[str, int], tuple[int, int]] = {}
@@ -108,7 +107,7 @@ def window(body: str, starts: Sequence[int], offset: int) -> Window:
 
 
 def run(run: Run) -> None:
-    model = load_language_model(run.preset.model, run.device)
+    model = load_language_model(run.preset.model, run.device, int8=run.preset.int8)
     score_file(run, model, Tokenizer(run.preset.model), run.out / "execute" / EXECUTED)
 
 

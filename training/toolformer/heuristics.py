@@ -25,6 +25,8 @@ _COMMON_KNOWLEDGE = {1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}
 
 def suits(tool: str, text: Text) -> bool:
     """The paper's choice of texts for each tool."""
+    if text.composed:
+        return text.candidates[0].name == tool
     whole = f"{text.question}\n{text.body}"
     if tool == syntax.CALCULATOR:
         return bool(_RESULT_FOLLOWS.search(text.body)) or _one_number_follows_from_two(whole)
@@ -41,6 +43,9 @@ def places(tool: str, text: Text) -> Iterator[int]:
 
     Where the text has a bracket of its own, as in `[1]`, the model would only be copying it.
     """
+    if text.composed:
+        yield text.candidates[0].offset
+        return
     if text.context and tool in OPENS_A_REPLY:
         yield 0
         return
@@ -53,7 +58,10 @@ def places(tool: str, text: Text) -> Iterator[int]:
 
 
 def helps_from(call: Candidate, text: Text) -> int:
-    """Where a call should help. A search that opens a reply cannot, until the reply has restated the question."""
+    """Where a call should help. One that opens a reply cannot, until the reply has restated the question."""
+    if text.composed and not call.offset:
+        brought = set(terms(call.result or "")) - set(terms(f"{text.question} {call.input}"))
+        return next((word.start() for word in _WORD.finditer(text.body) if brought & set(terms(word[0]))), 0)
     if text.context and call.name in syntax.RETRIEVING:
         return next(_new_words(call.name, text), call.offset)
     return call.offset

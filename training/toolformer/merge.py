@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
-from assistant import prompt, syntax
-from assistant.generator import LONG, length_for
-from assistant.retrieval.documents import Document, Passage
+from assistant import syntax
+from assistant.retrieval.terms import terms
 from training.examples import EXAMPLES_FILE, Example
 from training.records import read_records, write_records
 from training.run import Run
@@ -38,12 +37,17 @@ def run(run: Run) -> None:
 
 
 def helpful_calls(scored: Iterable[Text], threshold: Threshold) -> list[Text]:
-    """Each text that has a call to keep, once, with only those calls."""
+    """Each text that has a call to keep, once, with only those calls; and each composed text, with all of its own."""
     texts: dict[object, Text] = {}
     for text in scored:
-        if passed := [call for call in text.candidates if call.gain >= threshold(call.name)]:
+        if text.composed:
+            texts[text.key] = text
+        elif passed := [call for call in text.candidates if call.gain >= threshold(call.name)]:
             texts.setdefault(text.key, text.model_copy(update={"candidates": []})).candidates += passed
-    return [text.model_copy(update={"candidates": _choose(text)}) for text in texts.values()]
+    return [
+        text.model_copy(update={"candidates": _with_models_own(text, threshold) if text.composed else _choose(text)})
+        for text in texts.values()
+    ]
 
 
 def add_chained_calls(texts: Sequence[Text], second_pass: Iterable[Text]) -> None:
@@ -64,20 +68,35 @@ def add_chained_calls(texts: Sequence[Text], second_pass: Iterable[Text]) -> Non
 def to_example(replies: Sequence[Text]) -> Example:
     """One text, or a conversation up to its last annotated reply, as the app would show it to the model."""
     last = replies[-1]
-    origins: list[tuple[str, str]] = [(call.name, call.origin) for text in replies for call in text.candidates]
+    origins: list[tuple[str, str]] = [(c.name, c.origin) for text in replies for c in text.candidates if c.losses]
     if not last.context:
         return Example(text=write_in(last.body, last.candidates), source=last.source, filtered=origins)
     turns = [*last.turns, ("assistant", "")]
     for text in replies:
         turns[len(text.context)] = ("assistant", write_in(text.body, [_in_reply(text, c) for c in text.candidates]))
     if (call := last.candidates[0]).name in syntax.RETRIEVING:
-        passages = [Passage(Document(found.title, found.title, found.text), found.text, 0) for found in call.evidence]
-        turns[-1:] = [
-            ("assistant", syntax.write_call(call.name, call.input, syntax.ELIDED)),
-            prompt.evidence_turn(last.question, passages, long=length_for(last.question) is LONG),
-            ("assistant", last.body),
-        ]
-    return Example.from_turns(turns, last.source).model_copy(update={"filtered": origins})
+        # The answer is written from another prompt, which WebGLM's stages teach.
+        turns[-1] = ("assistant", syntax.write_call(call.name, call.input, syntax.ELIDED))
+    return Example.from_turns(turns, last.source).model_copy(update={"filtered": origins, "only_last": last.composed})
+
+
+def _with_models_own(text: Text, threshold: Threshold) -> list[Candidate]:
+    """A composed text's calls. The model's own takes the first one's place, if it passes and comes to the same.
+
+    Only a call that passed keeps its losses.
+    """
+    calls = [call for call in text.candidates if call.origin == "given"]
+    own = [call for call in text.candidates if call.origin == "sampled" and call.gain >= threshold(call.name)]
+    expected = terms(calls[0].written or "")
+    for call in sorted(own, key=lambda call: call.gain):
+        if call.name in OPENS_A_REPLY or sorted(terms(call.result or "")) == sorted(expected):
+            calls[0] = call.model_copy(update={"written": calls[0].written})
+    return [
+        call.model_copy(
+            update={"result": call.written, "losses": call.losses if call.gain >= threshold(call.name) else None}
+        )
+        for call in calls
+    ]
 
 
 def _choose(text: Text) -> list[Candidate]:
@@ -101,7 +120,8 @@ def _opens_reply(text: Text, call: Candidate) -> bool:
 
 
 def _in_reply(text: Text, call: Candidate) -> Candidate:
-    return call.model_copy(update={"offset": 0, "result": syntax.ELIDED}) if _opens_reply(text, call) else call
+    is_elided = _opens_reply(text, call) and not text.composed
+    return call.model_copy(update={"offset": 0, "result": syntax.ELIDED}) if is_elided else call
 
 
 def _within_limits(texts: Sequence[Text], limits: dict[str, int]) -> list[Text]:

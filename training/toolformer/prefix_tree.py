@@ -52,6 +52,14 @@ class PrefixTree:
             raise FootnoteError(f"A text with its prompt passes the model's {limit} tokens. Lower toolformer.length.")
         return path
 
+    def restart(self, tokens: Sequence[int]) -> int:
+        """The node of a path that becomes the only one. What it shares with the first so far is not read again."""
+        kept = 0
+        while kept < len(tokens) - 1 and self._nodes.get((kept - 1, tokens[kept])) == kept:
+            kept += 1
+        self.cut_back(kept)
+        return self.add(ROOT, tokens)[-1] if tokens else ROOT
+
     def cut_back(self, size: int) -> None:
         """Forgets all but the first `size` nodes."""
         while len(self) > size:

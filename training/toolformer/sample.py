@@ -46,7 +46,7 @@ class Sampler:
             candidate = self._candidate(texts[number], offset, self._tokenizer.decode(tokens))
             found[number].setdefault((offset, candidate.input), candidate)
         return [
-            text.model_copy(update={"tried": self._tool, "candidates": list(candidates.values())})
+            text.model_copy(update={"tried": self._tool, "candidates": _with_given(text, [*candidates.values()])})
             for text, candidates in zip(texts, found, strict=True)
         ]
 
@@ -101,10 +101,12 @@ def run(run: Run) -> None:
     settings = run.preset.toolformer
     totals = {tool: _count(run, tool) for tool in settings.tools}
     given = list(read_texts(run))
-    model, tokenizer = load_language_model(run.preset.model, run.device), Tokenizer(run.preset.model)
+    model = load_language_model(run.preset.model, run.device, int8=run.preset.int8)
+    tokenizer = Tokenizer(run.preset.model)
     files = [sample_tool(run, model, tokenizer, tool, _chosen(run, tool), total) for tool, total in totals.items()]
     if run.processes.is_first:
-        join(run.folder / SAMPLED, files, given)
+        sampled = {text.key for path in files for text in read_records(path, Text) if text.composed}
+        join(run.folder / SAMPLED, files, [text for text in given if text.key not in sampled])
     run.processes.wait()
     _show_counts(run)
 
@@ -131,10 +133,18 @@ def _chosen(run: Run, tool: Any) -> Iterator[Text]:
 def _count(run: Run, tool: Any) -> int | None:
     """Files get a first look, which also meets a bad line now. A stream is too long for that, and gets a bound."""
     settings = run.preset.toolformer
-    if all(corpus.file for corpus in settings.corpora):
+    if not any(corpus.dataset for corpus in settings.corpora):
         return sum(1 for _ in _chosen(run, tool))
     limits = [corpus.limit for corpus in settings.corpora if corpus.limit]
     return settings.tools[tool].sampling.texts or sum(limits) or None
+
+
+def _with_given(text: Text, sampled: list[Candidate]) -> list[Candidate]:
+    """A composed text keeps its own calls. The first is not measured if the model has offered one in its place."""
+    given = text.candidates if text.composed else []
+    if given and not all(call.dropped for call in sampled):
+        given = [given[0].model_copy(update={"dropped": "the model's own is tried instead"}), *given[1:]]
+    return [*sampled, *given]
 
 
 def _space_before(body: str, offset: int) -> str:

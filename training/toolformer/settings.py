@@ -7,7 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from training.settings import Corpus, Section
 
-CallName = Literal["Calculator", "Calendar", "Translator", "QA", "WikiSearch"]
+CallName = Literal["Calculator", "Calendar", "Translator", "QA", "WikiSearch", "Search", "Library"]
 
 
 class TextCorpus(Corpus):
@@ -44,5 +44,5 @@ class ToolformerSettings(Section):
     batch: PositiveInt = 4  # texts whose calls are sampled side by side
 
     def min_gain(self, tool: str) -> float:
-        """A written call to a tool with no table of its own, such as Search, is held to the paper's default."""
+        """A written call to a tool with no table of its own is held to the paper's default."""
         return next((own.min_gain for name, own in self.tools.items() if name == tool), 1.0)

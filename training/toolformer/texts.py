@@ -38,7 +38,7 @@ class Losses(BaseModel):
 
 
 class Found(BaseModel):
-    """A passage that a search found."""
+    """A passage for a search to find."""
 
     title: str
     text: str
@@ -49,8 +49,8 @@ class Candidate(BaseModel):
     name: str
     input: str
     origin: Origin = "sampled"
+    written: str | None = None  # the result that a given call came with
     result: str | None = None
-    evidence: list[Found] = []
     losses: Losses | None = None
     dropped: str | None = None  # why it did not reach the filter
 
@@ -67,6 +67,8 @@ class Text(BaseModel):
     context: list[ChatTurn] = []
     body: str
     date: datetime | None = None  # stands for today
+    composed: bool = False  # its calls are known to be right: it is learnt whole, whichever of them pass
+    sources: list[Found] = []  # what its searches find, in place of the passages
     tried: str | None = None  # the tool whose calls were sampled
     candidates: list[Candidate] = []
 
@@ -91,14 +93,20 @@ class _Record(Example):
     url: str | None = None
 
 
+class _ComposedRecord(_Record):
+    sources: list[Found] = []
+
+
 def read_texts(run: Run, tool: str | None = None) -> Iterator[Text]:
     """The texts meant for `tool`. With none, those whose written calls become their candidates."""
     settings = run.preset.toolformer
     for number, corpus in enumerate(settings.corpora):
-        if corpus.holds_calls if tool is None else corpus.tools is None or tool in corpus.tools:
-            for line, record in enumerate(read_corpus(corpus, _Record, run.data)):
+        if (corpus.holds_calls or corpus.composer) if tool is None else corpus.tools is None or tool in corpus.tools:
+            for line, record in enumerate(
+                read_corpus(corpus, _ComposedRecord if corpus.composer else _Record, run.data)
+            ):
                 for text in _texts_in(record, (number, line), corpus, settings.length):
-                    if tool:
+                    if tool and not text.composed:
                         yield text.model_copy(update={"candidates": []})
                     elif text.candidates:
                         yield text
@@ -113,7 +121,9 @@ def write_in(body: str, calls: Sequence[Candidate]) -> str:
 
 
 def _texts_in(record: _Record, place: tuple[int, int], corpus: TextCorpus, length: int) -> Iterator[Text]:
-    for context, written in _bodies(record, corpus.remove):
+    composed = isinstance(record, _ComposedRecord)
+    bodies = [(record.messages[:-1], record.messages[-1].content)] if composed else _bodies(record, corpus.remove)
+    for context, written in bodies:
         body = syntax.without_calls(written).rstrip()
         if not context and len(body) > (limit := length * _CHARACTERS_A_TOKEN):
             body = body[: len(body[:limit].rpartition(" ")[0]) or limit]
@@ -124,6 +134,8 @@ def _texts_in(record: _Record, place: tuple[int, int], corpus: TextCorpus, lengt
                 context=context,
                 body=body,
                 date=record.date or _date_in(record.url or ""),
+                composed=composed,
+                sources=getattr(record, "sources", []),
                 candidates=[call for call in _given_calls(written) if call.offset < len(body)],
             )
 
@@ -146,7 +158,11 @@ def _bodies(record: _Record, remove: re.Pattern[str] | None) -> Iterator[tuple[l
 def _given_calls(written: str) -> list[Candidate]:
     return [
         Candidate(
-            offset=len(syntax.without_calls(written[: call.start])), name=call.name, input=call.input, origin="given"
+            offset=len(syntax.without_calls(written[: call.start])),
+            name=call.name,
+            input=call.input,
+            origin="given",
+            written=call.result,
         )
         for call in syntax.find_calls(written)
     ]

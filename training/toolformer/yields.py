@@ -32,7 +32,7 @@ def show_yield(run: Run, scored: Iterable[Text], merged: Sequence[Text]) -> dict
             if not passed and len(dropped[call.name, reason]) < _EXAMPLES_A_TOOL // 2:
                 dropped[call.name, reason].append([*_example(text, call), reason])
     for text in merged:
-        for call in text.candidates:
+        for call in (call for call in text.candidates if call.losses):
             counts[call.name]["Written in"] += 1
             if len(kept[call.name]) < _EXAMPLES_A_TOOL:
                 kept[call.name].append([*_example(text, call), call.origin])

@@ -30,7 +30,13 @@ STAGES = (
         ("webglm.screen",),
         ("correction",),
     ),
-    Stage(EXAMPLES_STAGE, "write the rest as the app's conversations", "training.webglm.generator", (), ("screen",)),
+    Stage(
+        EXAMPLES_STAGE,
+        "write the rest as the app's conversations",
+        "training.webglm.generator",
+        ("webglm.generator",),
+        ("screen",),
+    ),
     Stage(
         "ranker",
         "teach the ranker which sentences the answers used",

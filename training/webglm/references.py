@@ -9,7 +9,7 @@ from functools import cache
 from pydantic import BaseModel, Field
 
 from assistant.encoder import CrossEncoder
-from assistant.generator import length_for
+from assistant.length import LONG, length_for
 from assistant.retrieval.documents import Document, Evidence
 from assistant.retrieval.ranking import as_read
 from assistant.retrieval.retriever import Retriever
@@ -86,7 +86,8 @@ def _read(corpus: Questions, run: Run) -> Iterator[Asked]:
     for number, record in enumerate(read_corpus(corpus, Asked, run.data), corpus.skip + 1):
         if corpus.own_answers and record.answer is None:
             raise FootnoteError(f"{corpus.name}, record {number}: answer is missing, and own_answers is set.")
-        yield record
+        if not corpus.explanations or length_for(record.question) is LONG:
+            yield record
 
 
 def _retrieve(retriever: Retriever, record: Asked, *, search: bool) -> Evidence | None:

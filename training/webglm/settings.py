@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from assistant.citations.correction import THRESHOLD
 from models.encoders import RANKER
@@ -16,6 +16,7 @@ HeldOut = Annotated[float, Field(ge=0, lt=1)]
 class Questions(Corpus):
     own_answers: bool = False  # take each record's answer in place of the teacher's; an empty one says there is none
     remove: re.Pattern[str] | None = None  # the set's own markup in those answers
+    explanations: bool = False  # keep only the questions to which the app gives a long answer
     search: bool = False  # find the pages with the SearXNG server that FOOTNOTE_SEARXNG_URL names
 
 
@@ -48,6 +49,14 @@ class ScreenSettings(Section):
     max_corrected: Share = 0.5  # of the teacher's citations, removed as wrong
 
 
+class GeneratorSettings(Section):
+    """The most examples of each kind, the teacher's first. The ranker learns from all."""
+
+    short: NonNegativeInt | None = None
+    long: NonNegativeInt | None = None
+    unanswerable: NonNegativeInt | None = None
+
+
 class EncoderSettings(Section):
     model: str = RANKER  # a BERT or DeBERTa-v3 model
     length: int = Field(256, ge=16, le=512)  # tokens a pair
@@ -78,6 +87,7 @@ class WebGLMSettings(Section):
     teacher: TeacherSettings
     correction: CorrectionSettings = CorrectionSettings()
     screen: ScreenSettings = ScreenSettings()
+    generator: GeneratorSettings = GeneratorSettings()
     ranker: RankerSettings
     preferences: PreferenceSettings
     scorer: ScorerSettings

@@ -5,7 +5,7 @@ from assistant import syntax
 from training.examples import ChatTurn
 from training.toolformer.heuristics import places
 from training.toolformer.merge import add_chained_calls, helpful_calls, to_example
-from training.toolformer.texts import Candidate, Found, Losses, Text, write_in
+from training.toolformer.texts import Candidate, Losses, Text, write_in
 
 BODY = "Ada was born in 1815, and 36 years on it was 1851."
 ASKED = [ChatTurn(role="user", content="When was Ada born?")]
@@ -58,13 +58,31 @@ def test_a_chained_call_stays_only_with_the_call_that_it_builds_on():
     assert "Calculator" not in to_example(texts).text
 
 
-def test_a_search_in_a_reply_is_written_as_the_app_runs_it():
-    search = call("1815", "WikiSearch", "Ada", "Ada: b. 1815", 4, evidence=[Found(title="Ada", text="b. 1815")])
+def test_a_search_ends_its_reply_as_it_does_in_the_app():
+    search = call("1815", "WikiSearch", "Ada", "Ada: b. 1815", 4)
     example = to_example(kept(Text(context=ASKED, body=BODY, candidates=[search, BORN])))
-    _, searching, (role, evidence), answer = example.turns
-    assert searching == ("assistant", "[WikiSearch(Ada) -> ...]")
-    assert role == "user" and "- b. 1815" in evidence and "When was Ada born?" in evidence
-    assert answer == ("assistant", BODY)
+    assert example.turns[1:] == [("assistant", "[WikiSearch(Ada) -> ...]")]
+
+
+def composed(*sampled):
+    given = [
+        call("1815", "QA", "When was Ada born?", None, 0, origin="given", written="1815"),
+        call("1851", "Calculator", "1815 + 36", "1851", 2, origin="given", written="1851"),
+    ]
+    return to_example(kept(Text(context=ASKED, body=BODY, composed=True, candidates=[*sampled, *given])))
+
+
+def test_a_composed_reply_keeps_a_call_that_gains_nothing_but_does_not_count_it():
+    example = composed()
+    assert [held.result for held in syntax.find_calls(example.learnt[0])] == ["1815", "1851"]
+    assert example.filtered == [("Calculator", "given")]
+
+
+def test_the_models_own_call_is_taken_if_it_passes_and_comes_to_the_same():
+    own = composed(call("1815", "QA", "Ada was born when?", "1815", 3))
+    assert "[QA(Ada was born when?) -> 1815]" in own.learnt[0] and ("QA", "sampled") in own.filtered
+    assert composed(call("1815", "QA", "Ada was born when?", "1815", 0.5)) == composed()
+    assert composed(call("1815", "QA", "Where was Ada born?", "London", 3)) == composed()
 
 
 def test_the_replies_of_a_conversation_make_one_example():

@@ -112,14 +112,15 @@ def test_a_stage_that_keeps_nothing_says_why(stage, corpus, teacher, capsys):
 def test_an_example_is_the_conversation_that_the_app_holds(stage, corpus, home, monkeypatch):
     question = HOW_MANY["question"].rstrip("?")
     engine = ScriptedEngine({"locks": f"[Search({question}) -> {LOCKS}"})
-    with LoopbackWeb() as web, closing(scripted_assistant(home, {}, engine=engine)) as assistant:
+    with LoopbackWeb() as web, closing(scripted_assistant(home, {}, engine=engine, trained=True)) as assistant:
         web.use(monkeypatch)
         web.add_page("/canal", "Brenlow Canal", f"{LOCKS} {SLATE}")
         assert assistant.ask(assistant.new_conversation(), question).result().sources
         records = [{"question": question, "answer": "The Brenlow Canal has [ 1 fourteen locks ]."}]
         options = r", search=true, own_answers=true, remove='\[ \d+ | \]'"
         assert stage("generator", f"questions={corpus('asked', records, options)}") == 0
-    (example,) = examples(stage)
+    search, example = examples(stage)
+    assert search.turns == [("user", question), ("assistant", f"[Search({question}) -> ...]")]
     assert engine.prompts[-1].endswith(engine.decode(prompt.to_tokens(engine, example.turns[:-1])).decode())
     assert example.turns[-1] == ("assistant", LOCKS)
 
