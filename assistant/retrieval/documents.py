@@ -1,5 +1,6 @@
 """Text from any source, on its way through the one retriever."""
 
+import math
 from dataclasses import dataclass, field
 
 from assistant.messages import timestamp
@@ -31,3 +32,4 @@ class Evidence:
 
     passages: list[Passage]
     answers: bool
+    relevance: float = -math.inf  # the ranker's best logit, unless the text lacks a name that the question holds

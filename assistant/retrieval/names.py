@@ -10,9 +10,10 @@ CLAUSE_BREAK = re.compile(r"(?<!\b\w)[.!?:]\s")
 # Also a quantity ("4,000 Marines") and a passing description ("Oscar-winning"), which a page may put otherwise.
 NAME_BREAK = re.compile(r"""[,;()"“”/]|['’]s?\s|\b\d+(?:[.,]\d+)+|\b[A-Z]\w*-[a-z]+\b""")
 YEAR_OR_RANK = re.compile(r"(?:1\d|20)\d\d|\d{2,}(?:st|nd|rd|th)")
+CALENDAR_NAMES = """Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July
+    August September October November December Jan Feb Aug Sept Oct Nov Dec"""
 # Capitalised, but a page about the right thing may well leave them out.
-NOT_NAMES = """Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July
-    August September October November December Sept President Prime Minister Senator Governor Secretary King Queen Pope
+NOT_NAMES = f"""{CALENDAR_NAMES} President Prime Minister Senator Governor Secretary King Queen Pope
     Doctor Professor Sir Mr Mrs Ms Dr Jr St Saint Mt Mount Inc Ltd Wikipedia Celsius Fahrenheit English Earth"""
 NATIONALITY = re.compile(r"(?:an|es|ish|ch|i)$")
 

@@ -2,11 +2,13 @@
 
 import re
 
+from assistant.citations.sentences import split_sentences
 from assistant.retrieval.terms import name_terms, terms
 
 MAX_QUESTION_WORDS = 40
 MAX_FOLLOW_UP_WORDS = 12
 PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|that one)\b", re.IGNORECASE)
+EXPLAIN = re.compile(r"\b(?:why|explain|how (?:do|does|did|is|are|can|could|has|have|would|to|come))\b", re.IGNORECASE)
 SEVERAL_PARTS = re.compile(r"\w,? (?:and|or|than|versus|vs)\b", re.IGNORECASE)
 
 
@@ -30,3 +32,9 @@ def complete_follow_up(query: str, question: str) -> str | None:
     asked = set(terms(question))
     subject = " ".join(word for word in query.split() if word[0].isupper() and set(terms(word)) - asked)
     return PRONOUN.sub(lambda pronoun: subject, question, count=1) if subject else None
+
+
+def closing_question(question: str) -> str | None:
+    """What is asked, where sentences of background come first."""
+    sentences = split_sentences(question)
+    return sentences[-1] if len(sentences) > 1 and sentences[-1].endswith("?") else None

@@ -2,27 +2,36 @@
 
 import math
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assistant.encoder import CrossEncoder
 from assistant.retrieval.documents import Document
+from assistant.retrieval.guesses import Guesser, agreement
+from assistant.retrieval.question import closing_question
 from assistant.retrieval.recency import YEAR, Period, staleness
 from assistant.retrieval.spans import Span, split_spans
-from assistant.retrieval.terms import bm25, name_terms, rarity, terms
+from assistant.retrieval.terms import bm25, rarity, terms
 from assistant.tools.base import ToolContext
 
-SHORTLIST = 56
-BATCH = 14  # Stop is checked between batches
+SHORTLIST = 48
+FINALISTS = 8
+ENOUGH = 3.0  # a sentence this good is seldom beaten by one further down the shortlist
+BROAD_WORDS = 250  # a budget this large asks for breadth
+TEMPERATURE = 3.0  # a lead of this many logits makes a sentence e times as likely to hold the answer
+BATCH = 16  # Stop is checked between batches
 OPENS_WITH_PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their) ")
 
 # What the cross-encoder cannot see in a lone sentence, in its own unit, the logit.
-TITLE_WEIGHT = 4.0  # the title holds words of the question that the sentence leaves out
+TITLE_WEIGHT = 7.0  # the title holds words of the question that the sentence leaves out
 LEAD_WEIGHT = 3.0  # a page opens with its main facts
 RESULT_WEIGHT = 0.3  # for each place further down the search results
-AGREEMENT_WEIGHT = 5.0  # other good sentences name the same thing
-YEAR_WEIGHT = 2.0  # the page is from the year that the question names
+AGREEMENT_WEIGHT = 5.0  # other good sentences make the same guess
+SUBJECT_WEIGHT = 2.0  # its guess stands in the title: the page is about that
+CLOSING_WEIGHT = 0.7  # for each logit of its fit to the question without its background
+YEAR_WEIGHT = 3.0  # the page is from the year that the question names
 NO_NEWS_PENALTY = 4.0  # it asks the question or repeats it
 MATCH_WEIGHT = 10.0  # for the shortlist, the best BM25 score stands in for the cross-encoder's
 
@@ -36,24 +45,64 @@ class Candidate:
     prior: float = 0.0  # from its page and its place there
     relevance: float = 0.0  # the cross-encoder's logit
     score: float = 0.0  # all things considered
+    guesses: set[str] = field(default_factory=set)
+
+
+class Logits:
+    """The cross-encoder's scores. Each pair is scored once, so that ranking can begin while pages still load."""
+
+    def __init__(self, ranker: CrossEncoder) -> None:
+        self._ranker = ranker
+        self._known: dict[tuple[str, str], float] = {}
+
+    def of(self, question: str, candidates: list[Candidate]) -> list[float]:
+        pairs = [(question, as_read(candidate.span)) for candidate in candidates]
+        if new := [pair for pair in pairs if pair not in self._known]:
+            self._known.update(zip(new, self._ranker.score(new)[:, 0].tolist(), strict=True))
+        return [self._known[pair] for pair in pairs]
 
 
 def rank(
-    question: str, sentences: list[Candidate], period: Period | None, ranker: CrossEncoder, context: ToolContext
+    question: str, sentences: list[Candidate], period: Period | None, logits: Logits, context: ToolContext
 ) -> list[Candidate]:
-    """The shortlist, best first."""
-    shortlist = shortlisted(question, sentences, period, context)
-    for start in range(0, len(shortlist), BATCH):
+    """The shortlist, best first. For a fact, it ends with the first batch that holds a convincing sentence."""
+    waiting = shortlisted(question, sentences, period, context)
+    shortlist: list[Candidate] = []
+    while batch := waiting[len(shortlist) : len(shortlist) + BATCH]:
         context.check_stop()
-        batch = shortlist[start : start + BATCH]
-        logits = ranker.score([(question, as_read(candidate.span)) for candidate in batch])
-        for candidate, logit in zip(batch, logits[:, 0].tolist(), strict=True):
-            candidate.relevance = logit
-    asked = set(terms(question))
-    for candidate, agreed in zip(shortlist, agreement(shortlist, asked), strict=True):
-        no_news = candidate.span.text.endswith(("?", "？")) or candidate.terms.keys() <= asked
-        candidate.score = candidate.relevance + candidate.prior + AGREEMENT_WEIGHT * agreed - NO_NEWS_PENALTY * no_news
+        for candidate, logit in zip(batch, logits.of(question, batch), strict=True):
+            candidate.relevance, candidate.score = logit, logit + candidate.prior
+        shortlist += batch
+        if context.evidence_words < BROAD_WORDS and any(min(c.relevance, c.score) >= ENOUGH for c in shortlist):
+            break
+    weigh_guesses(question, shortlist)
+    shortlist.sort(key=lambda candidate: -candidate.score)
+    if closing := closing_question(question):
+        # The best match for the whole may only repeat the background.
+        finalists = shortlist[:FINALISTS]
+        fits = logits.of(closing, finalists)
+        for candidate, fit in zip(finalists, fits, strict=True):
+            candidate.score += CLOSING_WEIGHT * (fit - statistics.fmean(fits))
     return sorted(shortlist, key=lambda candidate: -candidate.score)
+
+
+def weigh_guesses(question: str, shortlist: list[Candidate]) -> None:
+    """The cross-encoder likes a sentence that repeats the question as well as one that answers it."""
+    guesser = Guesser(question, [candidate.span.text for candidate in shortlist])
+    guesses = [guesser.guesses(candidate.span.text) for candidate in shortlist]
+    asked = set(terms(question))
+    for candidate, held, agreed in zip(shortlist, guesses, agreement(guesses, chances(shortlist)), strict=True):
+        in_title = not held.isdisjoint(terms(candidate.span.document.title))
+        no_news = candidate.span.text.endswith(("?", "？")) or candidate.terms.keys() <= asked
+        candidate.guesses = held
+        candidate.score += AGREEMENT_WEIGHT * agreed + SUBJECT_WEIGHT * in_title - NO_NEWS_PENALTY * no_news
+
+
+def chances(candidates: list[Candidate]) -> list[float]:
+    """How likely each is to be the one that answers, if one does."""
+    odds = [math.exp(candidate.score / TEMPERATURE) for candidate in candidates]
+    total = sum(odds)
+    return [each / total for each in odds]
 
 
 def as_read(span: Span) -> str:
@@ -101,17 +150,3 @@ def shortlisted(
         if len(shortlist) == SHORTLIST:
             break
     return list(shortlist.values())
-
-
-def agreement(candidates: list[Candidate], asked: set[str]) -> list[float]:
-    """For each sentence, the share of the other sentences, weighted by relevance, that hold one of its new names."""
-    names = [name_terms(candidate.span.text.partition(" ")[2]) - asked for candidate in candidates]
-    weights = [math.exp(candidate.relevance / 3) for candidate in candidates]
-    support: dict[str, float] = {}
-    for held, weight in zip(names, weights, strict=True):
-        for name in held:
-            support[name] = support.get(name, 0) + weight
-    return [
-        max((support[name] - weight for name in held), default=0) / sum(weights)
-        for held, weight in zip(names, weights, strict=True)
-    ]

@@ -20,6 +20,12 @@ BRIDGE = Document(
     "Ada Whitlock designed the Harbour Bridge. She died in 1961.\n"
     "Gulls nest on the cliffs every spring. Fishing boats leave before dawn.",
 )
+CROSSINGS = Document(
+    "http://b.test/",
+    "Crossings",
+    "The Mill Bridge is 95 m long.\nThe Harbour Bridge is 412 m long.\nThe Harbour Bridge was painted last spring.\n"
+    "The Harbour Bridge has a toll.\nThe Harbour Bridge is popular with cyclists.",
+)
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +79,41 @@ def test_a_repeat_is_dropped_but_a_different_figure_is_kept(select):
     ]
     passages = select("How long is the Harbour Bridge?", *(Document(text, "Bridge", text) for text in texts)).passages
     assert sorted(passage.text[22:25] for passage in passages) == ["412", "503"]
+
+
+def test_a_clear_answer_needs_less_evidence_than_a_vague_question(select):
+    clear, vague = (select(query, CROSSINGS).passages for query in ("When was the Harbour Bridge painted?", "Bridge"))
+    assert "last spring" in clear[0].text
+    assert len(clear) <= 2 and len(vague) == 5
+
+
+def test_both_parts_of_a_question_get_their_sentence(select):
+    quotes = " ".join(p.text for p in select("How long is the Harbour Bridge, and who designed it?", BRIDGE).passages)
+    assert "412 m" in quotes and "Ada Whitlock" in quotes
+
+
+def test_a_sentence_that_only_repeats_the_background_gives_way_to_the_answer(select):
+    text = "The Harbour Bridge in Portwell was closed for repairs after a storm.\nAda Whitlock designed the bridge."
+    question = "The Harbour Bridge in Portwell was closed for repairs after a storm. Who designed it?"
+    assert any("Ada Whitlock" in passage.text for passage in select(question, Document("u", "News", text)).passages)
+
+
+@pytest.mark.parametrize(
+    ("title", "answer"),
+    [("Lives of the engineers of the north", "In 1931 Whitlock"), ("Ada Whitlock - Encyclopedia", "In 1931 she")],
+)
+def test_a_surname_or_a_pronoun_comes_with_the_full_name(select, title, answer):
+    life = [f"Fishing boats left pier {n} before dawn." for n in range(20)]
+    text = "\n".join([*life, "Ada Whitlock kept bees.", *life, f"{answer} designed the Harbour Bridge."])
+    passages = select("Who designed the Harbour Bridge?", Document("u", title, text)).passages
+    assert [passage.text for passage in passages] == [text.splitlines()[-1], "Ada Whitlock kept bees."]
+
+
+def test_a_long_answer_gets_more_to_read_than_a_fact(select):
+    text = "The bridge sways because wind pushes on its deck. The cables then pull it back. Gulls nest nearby."
+    page, question = Document("u", "Bridges", text), "Why does the bridge sway?"
+    assert "cables" not in select(question, page).passages[0].text
+    assert "cables" in select(question, page, evidence_words=330).passages[0].text
 
 
 def test_a_table_row_is_one_passage(select):
