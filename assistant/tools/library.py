@@ -1,7 +1,9 @@
 """The `library` tool: attachments first, then the user's files and offline Wikipedia."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from assistant.library import Entry, Library, LibraryError, overview
 from assistant.library.terms import index_terms, query_terms
@@ -14,7 +16,20 @@ CHUNKS = 12
 ARTICLES = 4
 OVERVIEW_FILES = 4
 ON_TOPIC = -3.0  # the ranker's logit for a passage with its title
+SURELY_ON_TOPIC = 2.0  # then the file's name may hold the words that its sentences lack
 MOST_WORDS = 0.7
+SHORT_CHUNKS = 4  # about two pages
+FAINT = -8.5  # most paraphrases of a sentence score above this, and a question on another matter near -11
+
+
+def least_relevance(is_short: bool, *, opens_conversation: bool) -> float:
+    """The relevance above which the model is left to judge an attachment, which seldom holds a question's own words.
+
+    A first question came with the file. A later one may be on any matter, and must not be kept from the web.
+    """
+    if is_short and opens_conversation:
+        return -math.inf
+    return FAINT if is_short or opens_conversation else math.inf
 
 
 class LibrarySearch:
@@ -44,19 +59,24 @@ class LibrarySearch:
         self, query: str, request: str, attachments: list[Entry], context: ToolContext
     ) -> ToolResult:
         matches = self._library.search(query, CHUNKS, [entry.id for entry in attachments])
+        openings = [self._library.opening(entry.id, CHUNKS) for entry in attachments]
+        is_short = sum(map(len, openings)) <= SHORT_CHUNKS
         # With no word in common, the ranker may still find the answer by its meaning.
-        attached = self._select(query, matches or self._library.opening(attachments[-1].id, CHUNKS), context)
+        attached = self._select(query, list(chain(*openings)) if is_short else matches or openings[-1], context)
         if self._convinces(query, attached):
             return ToolResult("", evidence=attached)
         points_at_them = overview.points_at_a_file(context.question or query, attachments)
         if points_at_them and overview.asks_for_summary(request):
             return self._overview(overview.meant_attachments(request, attachments), context)
         result = self._search_library(query, context)
-        if matches and not (result.evidence and result.evidence.answers):
-            # The user vouches for the topic by pointing at a file, or by sending it: the query is then the question.
-            is_on_topic = points_at_them or query.split() == context.question.split()
-            return replace(result, evidence=Evidence(attached.passages, attached.answers and is_on_topic))
-        return result
+        if (result.evidence and result.evidence.answers) or not (matches or is_short):
+            return result
+        # The user vouches for the topic by pointing at a file, or by sending it: the query is then the question.
+        is_the_question = query.split() == context.question.split()
+        answers = attached.answers and (points_at_them or is_the_question)
+        if is_the_question:
+            answers |= attached.relevance > least_relevance(is_short, opens_conversation=not context.last_reply)
+        return replace(result, evidence=replace(attached, answers=answers))
 
     def _asked_about_as_a_whole(self, request: str, attachments: list[Entry]) -> list[Entry]:
         files = overview.named_files(request, attachments)
@@ -88,7 +108,7 @@ class LibrarySearch:
             except LibraryError as error:
                 problems.append(str(error))
         evidence = self._select(query, documents, context)
-        evidence = Evidence(evidence.passages, self._convinces(query, evidence))
+        evidence = replace(evidence, answers=self._convinces(query, evidence))
         if problems and not evidence.answers:
             raise ToolError(" ".join(problems))
         return ToolResult("", " ".join(problems) or None, evidence)
@@ -100,9 +120,11 @@ class LibrarySearch:
     def _convinces(self, query: str, evidence: Evidence) -> bool:
         """The retriever trusts its pages to be on topic, as a search engine's are. Ours may share just one word."""
         texts = [f"{passage.document.title}. {passage.text}" for passage in evidence.passages[:3]]
-        if not evidence.answers or not texts:
+        if evidence.relevance == -math.inf:
             return False
         asked = set(query_terms(query)) - set(index_terms(overview.GENERAL_WORDS))
-        if any(len(asked.intersection(index_terms(text))) > MOST_WORDS * len(asked) for text in texts):
+        shared = max(len(asked.intersection(index_terms(text))) for text in texts)
+        if evidence.answers and shared > MOST_WORDS * len(asked):
             return True  # the ranker knows English only
-        return bool(self._retriever.ranker.score([(query, text) for text in texts]).max() > ON_TOPIC)
+        best = self._retriever.ranker.score([(query, text) for text in texts]).max()
+        return bool(best > (ON_TOPIC if evidence.answers else SURELY_ON_TOPIC))

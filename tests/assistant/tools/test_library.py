@@ -15,6 +15,10 @@ from tests.assistant.library.samples import zim_file
 
 OPENING = "Tenancy agreement\nKim Ito lets the flat at 4 Mill Lane to Lee Hart."
 LEASE = f"{OPENING}\n\n" + "The tenant keeps the garden tidy.\n\n" * 90 + "The deposit for the flat is 1,800 euros."
+SHORT_LEASE = """Tenancy agreement for Flat 9.
+The monthly rent is 1,140 pounds, due on the first of each month.
+The tenant may keep one cat, but no dogs.
+Either side may end the tenancy with two months of notice."""
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +45,8 @@ def add(library, tmp_path):
     return add
 
 
-def asking(question="", *attachments):
-    return ToolContext(now=datetime.now(UTC), question=question, attachments=attachments)
+def asking(question="", *attachments, last_reply=""):
+    return ToolContext(now=datetime.now(UTC), question=question, attachments=attachments, last_reply=last_reply)
 
 
 def best(result):
@@ -127,6 +131,37 @@ def test_a_summary_can_name_a_file_or_take_in_several(search, add):
 )
 def test_a_question_that_the_attachment_does_not_answer_gets_no_opening(search, add, question, query):
     assert not search(query, asking(question, add("lease.txt", LEASE, "one"))).evidence.answers
+
+
+@pytest.mark.parametrize("last_reply", ["", "The rent is 1,140 pounds."])
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What notice must be given?", "two months"),
+        ("Can I have a pet?", "one cat"),
+        ("How much do I pay?", "1,140"),
+        ("how much warning does my landlord have to give", "two months"),
+    ],
+)
+def test_a_short_attachment_answers_a_question_in_other_words(search, add, question, answer, last_reply):
+    evidence = search(question, asking(question, add("lease.txt", SHORT_LEASE, "one"), last_reply=last_reply)).evidence
+    assert evidence.answers
+    assert any(answer in passage.text for passage in evidence.passages)
+
+
+def test_a_short_attachment_does_not_capture_later_questions_on_other_matters(search, add):
+    lease, question = add("lease.txt", SHORT_LEASE, "one"), "who was the first person on the moon?"
+    assert not search(question, asking(question, lease, last_reply="Two months.")).evidence.answers
+
+
+def test_a_short_attachment_does_not_answer_for_a_name_that_it_lacks(search, add):
+    question = "What rent does Ana Sousa pay?"
+    assert not search(question, asking(question, add("lease.txt", SHORT_LEASE, "one"))).evidence.answers
+
+
+def test_a_files_name_tells_what_its_sentences_are_about(search, add):
+    add("Salt and Silver (play).txt", "The play is a comedy about a family who live in an old house in Galway.")
+    assert "Galway" in best(search("where does salt and silver take place", asking())).text
 
 
 def test_wikipedia_is_searched_with_the_files_or_alone(search, library, add, tmp_path):
