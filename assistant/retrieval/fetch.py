@@ -3,7 +3,7 @@
 import functools
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from urllib.parse import unquote, urlsplit
 
@@ -14,22 +14,36 @@ from assistant.retrieval.documents import Document
 from assistant.retrieval.download import PDF, Download, PageError, TooSlow, download
 from assistant.retrieval.extract import extract_page, extract_text
 from assistant.retrieval.pdf import read_pdf
+from assistant.retrieval.recent_pages import RecentPages
 from assistant.tools.base import ToolContext
 
-PATIENCE_SECONDS = 1.05  # after this, half of the pages are enough
+# Half of the pages are enough after the first of these times if they include the top results, or else after the second.
+HASTE_SECONDS, PATIENCE_SECONDS = 0.5, 1.05
+TOP_RESULTS = 2
+LULL_SECONDS = 0.3  # until then, more pages are about to come
 
 Outcome = list[Document] | Exception
 
 
 def fetch_pages(
-    urls: Sequence[str], context: ToolContext, *, seconds: float, pdf_pages: int, resolve: Resolver
+    urls: Sequence[str],
+    context: ToolContext,
+    *,
+    seconds: float,
+    pdf_pages: int,
+    resolve: Resolver,
+    recent: RecentPages | None = None,
+    meanwhile: Callable[[list[Outcome]], object] = lambda outcomes: None,
 ) -> list[Outcome]:
-    """For each URL, its documents (a PDF has one a page), or the reason why there are none."""
+    """For each URL, best first, its documents (a PDF has one a page), or the reason why there are none.
+
+    `meanwhile` is given what has come so far, whenever there is more of it and only the network is waited for.
+    """
     started = time.monotonic()
     abandoned = threading.Event()
     recording = threading.Lock()
     arrived: set[str] = set()  # downloaded, and so worth the wait for their text
-    shown = 0
+    shown = passed_on = 0
 
     def record(sent: Sent) -> None:
         with recording:
@@ -38,6 +52,8 @@ def fetch_pages(
             context.record(sent)
 
     def fetch(url: str) -> list[Document]:
+        if pages := kept.get(url):
+            return pages
         page = download(url, seconds, resolve, record)
         if abandoned.is_set():
             raise TooSlow
@@ -45,23 +61,37 @@ def fetch_pages(
         return read(page, pdf_pages)
 
     def enough() -> bool:
-        nonlocal shown
-        pages_read = sum(job.done() and not job.exception() for job in jobs.values())
+        nonlocal shown, passed_on
+        on_the_way = {url for url, job in jobs.items() if not job.done()}
+        pages_read = sum(url not in on_the_way and not job.exception() for url, job in jobs.items())
         if pages_read != shown:
             shown = pages_read
             context.report(f"Read {pages_read} of {len(jobs)} pages")
-        on_the_way = [url for url, job in jobs.items() if not job.done()]
-        patience_over = time.monotonic() - started > PATIENCE_SECONDS
-        return patience_over and pages_read >= len(on_the_way) and arrived.isdisjoint(on_the_way)
+        if not arrived.isdisjoint(on_the_way):
+            return False
+        waited = time.monotonic() - started
+        limit = HASTE_SECONDS if on_the_way.isdisjoint(urls[:TOP_RESULTS]) else PATIENCE_SECONDS
+        if pages_read >= len(on_the_way) and waited > limit:
+            return True
+        if on_the_way and pages_read > passed_on and waited > LULL_SECONDS:
+            passed_on = pages_read
+            meanwhile([outcome(jobs[url]) for url in urls])
+        return False
 
     context.check_stop()
+    recent = recent or RecentPages()
+    kept = {url: recent.get(url) for url in urls}
     jobs = {url: background.start(functools.partial(fetch, url)) for url in urls}
     try:
         background.wait(jobs.values(), seconds, context, enough)
     finally:
         with recording:
             abandoned.set()
-    return [outcome(jobs[url]) for url in urls]
+    outcomes = [outcome(jobs[url]) for url in urls]
+    for url, pages in zip(urls, outcomes, strict=True):
+        if isinstance(pages, list) and not kept[url]:
+            recent.add(url, pages)
+    return outcomes
 
 
 def outcome(job: Future[list[Document]]) -> Outcome:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assistant.messages import Message
+from assistant.retrieval.links import LINK, find_links
 
 MAX_QUERY_CHARACTERS = 240
 TYPED_CHARACTERS = 400  # a longer message is taken to hold pasted text
 COPIED_RUN = 4  # words in a row
 
-URL = re.compile(r"\b(?:https?://|www\.)[^\s<>\"“”`]+", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _THIS = r"(?:this|that|it|these|them|my|the following|the (?:text|e-?mail|message|note|letter|paragraph|sentence))"
 _REWRITE = r"re-?write|re-?word|re-?phrase|paraphrase|translate|proof-?read|spell-?check"
@@ -49,11 +49,11 @@ def part(message: str) -> Parted:
     lead = _LEAD_IN.search(message, 0, TYPED_CHARACTERS)
     first, rest = (message[: lead.start() + 1], message[lead.start() + 1 :]) if lead else ("", message)
     last = _SENTENCE_END.split(message[-TYPED_CHARACTERS:])[-1]
-    if _EDITING.search(first) and _words(URL.sub("", rest)):
+    if _EDITING.search(first) and _words(LINK.sub("", rest)):
         return Parted(first, rest, editing=True)
-    if len(last) < len(message) and _EDITING.search(last) and _words(URL.sub("", message.removesuffix(last))):
+    if len(last) < len(message) and _EDITING.search(last) and _words(LINK.sub("", message.removesuffix(last))):
         return Parted(last, message.removesuffix(last), editing=True)
-    if (edit := _OPENS_WITH_EDIT.match(message)) and not URL.search(message) and _words(message[edit.end() :]):
+    if (edit := _OPENS_WITH_EDIT.match(message)) and not LINK.search(message) and _words(message[edit.end() :]):
         return Parted(edit[0], message[edit.end() :], editing=True)
     if len(message) > TYPED_CHARACTERS or len(message.splitlines()) > 2 or _introduces_text(first, rest):
         # Around pasted text, only an introduction or a question is surely the user's own.
@@ -66,8 +66,8 @@ def part(message: str) -> Parted:
 def asked_urls(message: str) -> list[str]:
     """The links that the user asks about. One that merely stands in pasted text may work only once."""
     parted = part(message)
-    bare = parted.pasted if not _words(URL.sub("", parted.pasted)) else ""
-    return [_trim(url) for url in URL.findall(f"{_QUOTATION.sub(' ', parted.request)} {bare}")]
+    bare = parted.pasted if not _words(LINK.sub("", parted.pasted)) else ""
+    return find_links(f"{_QUOTATION.sub(' ', parted.request)} {bare}")
 
 
 class QueryGuard:
@@ -88,7 +88,7 @@ class QueryGuard:
         self._from_web.update(_words(text))
 
     def permission(self, query: str) -> Permission:
-        if self._question.editing or len(query) > MAX_QUERY_CHARACTERS or URL.search(query):
+        if self._question.editing or len(query) > MAX_QUERY_CHARACTERS or LINK.search(query):
             return "never"
         words = _words(query)
         public = self._requested | self._from_web
@@ -117,10 +117,3 @@ def _introduces_text(first: str, rest: str) -> bool:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
-
-
-def _trim(url: str) -> str:
-    url = url.rstrip(".,;:!?'")
-    while url[-1] in ")]" and url.count(")") + url.count("]") > url.count("(") + url.count("["):
-        url = url[:-1].rstrip(".,;:!?'")
-    return url if "://" in url else f"https://{url}"

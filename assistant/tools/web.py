@@ -1,25 +1,26 @@
 """The Web tool: search, read the pages found, and keep the best passages. Or read the page at a URL."""
 
 import dataclasses
-import re
 from collections.abc import Callable
 
 from assistant.library import overview
 from assistant.retrieval.addresses import PrivateAddress, Resolver, system_resolver
 from assistant.retrieval.documents import Document, Evidence
-from assistant.retrieval.fetch import fetch_pages
+from assistant.retrieval.fetch import Outcome, fetch_pages
+from assistant.retrieval.links import LINK, opening_link
+from assistant.retrieval.ranking import Logits
 from assistant.retrieval.recency import find_period
+from assistant.retrieval.recent_pages import RecentPages
 from assistant.retrieval.retriever import Retriever
 from assistant.retrieval.search import search
 from assistant.retrieval.terms import terms, words
 from assistant.settings import Settings
 from assistant.tools.base import ToolContext, ToolError, ToolResult
+from assistant.tools.privacy import MAX_QUERY_CHARACTERS
 from models.errors import FootnoteError
 
-MAX_QUERY_CHARACTERS = 300
 RESULTS_SECONDS, RESULT_PDF_PAGES = 4.0, 40
 URL_SECONDS, URL_PDF_PAGES = 15.0, 300  # nothing can stand in for a page that the user asked about
-URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
 PAGE_WORDS = "link url site website webpage web post blog story news open check fetch visit think"
 
 
@@ -30,9 +31,10 @@ class Web:
         self.retriever = retriever
         self.settings = settings
         self.resolve = resolve
+        self.recent = RecentPages()
 
     def __call__(self, text: str, context: ToolContext) -> ToolResult:
-        if url := find_url(text):
+        if url := opening_link(text):  # a link later in a query is searched for
             return self.read(url, context)
         return self.search(text, context)
 
@@ -48,22 +50,26 @@ class Web:
         context.report(f"Searching for “{query}”")
         hits = search(f"{query} site:{site}" if site else query, self.settings(), context)
         context.report(f"Reading {len(hits)} {'page' if len(hits) == 1 else 'pages'}")
+        logits = Logits(self.retriever.ranker)
+
+        def select(outcomes: list[Outcome]) -> Evidence:
+            return self.retriever.select(query, to_read(hits, outcomes), context, logits)
+
         outcomes = fetch_pages(
             [hit.url for hit in hits],
             context,
             seconds=RESULTS_SECONDS,
             pdf_pages=RESULT_PDF_PAGES,
             resolve=self.resolve,
+            recent=self.recent,
+            meanwhile=select,
         )
-        documents: list[Document] = []
-        for hit, outcome in zip(hits, outcomes, strict=True):
-            documents += [hit] if isinstance(outcome, Exception) else [completed(page, hit) for page in outcome]
         notes = [f"Read {sum(isinstance(outcome, list) for outcome in outcomes)} of {len(hits)} pages"]
         notes += {str(outcome) for outcome in outcomes if isinstance(outcome, PrivateAddress)}
         if period := find_period(f"{query}. {context.question}", context.now):
             notes.append(period.describe())
         context.report("Choosing passages")
-        return ToolResult("", "; ".join(notes), self.retriever.select(query, documents, context))
+        return ToolResult("", "; ".join(notes), select(outcomes))
 
     def read(self, url: str, context: ToolContext) -> ToolResult:
         context.report(f"Reading {url}")
@@ -71,7 +77,7 @@ class Web:
         if isinstance(pages, Exception):
             reason = str(pages) if isinstance(pages, FootnoteError) else "its content is damaged"
             raise ToolError(f"Could not read {url}: {reason.rstrip('.')}.") from pages
-        question = " ".join(URL.sub(" ", context.question).split())
+        question = " ".join(LINK.sub(" ", context.question).split())
         if not asks_about_the_whole(question, pages[0].title):
             evidence = self.retriever.select(question, pages, dataclasses.replace(context, question=question))
             if evidence.answers or not overview.asks_for_summary(question):
@@ -87,15 +93,12 @@ def asks_about_the_whole(question: str, title: str) -> bool:
     return overview.asks_nothing_specific(" ".join(rest), [])
 
 
-def find_url(text: str) -> str | None:
-    """The URL that a text opens with, without the punctuation around it. One later in a query is searched for."""
-    if not (match := URL.match(text.lstrip(" \"'“‘(<["))):
-        return None
-    url = match[0].rstrip(".,;:!?'’”")
-    for opening, closing in ("()", "[]"):
-        if url.count(closing) > url.count(opening):
-            url = url[: url.rindex(closing)]
-    return f"https://{url}" if url.lower().startswith("www.") else url
+def to_read(hits: list[Document], outcomes: list[Outcome]) -> list[Document]:
+    """Each result's page, or its snippet where the page has not come."""
+    documents: list[Document] = []
+    for hit, outcome in zip(hits, outcomes, strict=True):
+        documents += [hit] if isinstance(outcome, Exception) else [completed(page, hit) for page in outcome]
+    return documents
 
 
 def completed(page: Document, hit: Document) -> Document:

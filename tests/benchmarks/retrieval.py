@@ -1,7 +1,7 @@
 """How often the Web tool's evidence holds the answer, and whether it declines questions about invented things.
 
 Start a search server on loopback that holds the pages of DIR/web.jsonl.gz, and give its address.
-Each question is its own query. Rows 0:40 and the invented questions marked "report" set no weight or threshold.
+Each question is its own query. Rows 100:240 and the invented questions marked "tune" are the ones to tune on.
 """
 
 import argparse
@@ -14,7 +14,12 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tokenizers import Tokenizer
+
 from assistant.encoder import CrossEncoder
+from assistant.prompt import evidence_question
+from assistant.retrieval import passages
+from assistant.retrieval.recent_pages import RecentPages
 from assistant.retrieval.retriever import Retriever
 from assistant.retrieval.spans import word_count
 from assistant.retrieval.terms import words
@@ -28,9 +33,9 @@ INVENTED = Path(__file__).parent / "data" / "invented.jsonl"
 
 
 class TimedRetriever(Retriever):
-    def select(self, query, documents, context):
+    def select(self, query, documents, context, logits=None):
         started = time.perf_counter()
-        evidence = super().select(query, documents, context)
+        evidence = super().select(query, documents, context, logits)
         self.documents, self.seconds = documents, time.perf_counter() - started
         return evidence
 
@@ -42,7 +47,14 @@ def holds(text, answers):
     return any(plain(answer) in plain(text) for answer in answers)
 
 
-def measure(web, case, evidence_words):
+def tokens(tokenizer, quotes):
+    """What the quotes, with their pages' dates, add to the prompt."""
+    with_quotes, without = (len(tokenizer.encode(evidence_question("?", given)).ids) for given in (quotes, []))
+    return with_quotes - without
+
+
+def measure(web, case, evidence_words, tokenizer=None):
+    web.recent = RecentPages()  # or a question would be spared the pages of an earlier one
     now = datetime.fromisoformat(case.get("date", "2026-07-15")).astimezone()
     started = time.perf_counter()
     evidence = web(case["question"], ToolContext(now, case["question"], evidence_words=evidence_words)).evidence
@@ -55,7 +67,8 @@ def measure(web, case, evidence_words):
         "declined": not evidence.answers,
         "declined, though the evidence holds it": not evidence.answers and any(holds(q, answers) for q in quotes),
         "words": sum(map(word_count, quotes)),
-        "seconds of ranking": web.retriever.seconds,
+        **({"tokens": tokens(tokenizer, evidence.passages)} if tokenizer else {}),
+        "seconds of the last ranking": web.retriever.seconds,
         "seconds in all": seconds,
     }
 
@@ -64,16 +77,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
     parser.add_argument("--searxng", required=True, metavar="URL")
-    parser.add_argument("--rows", default="0:40", metavar="FROM:TO")
+    parser.add_argument("--rows", default="0:100", metavar="FROM:TO")
     parser.add_argument("--words", type=int, default=150)
+    parser.add_argument("--chance-per-word", type=float, default=passages.CHANCE_PER_WORD)
+    parser.add_argument("--tokenizer", type=Tokenizer.from_file, metavar="FILE", help="the model's tokenizer.json")
     parser.add_argument("--invented", choices=["report", "tune", "none"], default="report")
     args = parser.parse_args()
+    passages.CHANCE_PER_WORD = args.chance_per_word
     os.environ.update(FOOTNOTE_SEARXNG_URL=args.searxng, FOOTNOTE_ALLOW_HOSTS=urlsplit(args.searxng).netloc)
     web = Web(TimedRetriever(CrossEncoder(prepare_encoder(RANKER, silent))), Settings)
 
     with gzip.open(args.data / "web.jsonl.gz", "rt", encoding="utf-8") as lines:
         cases = [json.loads(line) for line in lines][slice(*map(int, args.rows.split(":")))]
-    results = [measure(web, case, args.words) for case in cases]
+    results = [measure(web, case, args.words, args.tokenizer) for case in cases]
     for name in results[0]:
         values = [result[name] for result in results]
         counted = isinstance(values[0], bool)

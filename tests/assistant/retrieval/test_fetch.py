@@ -19,8 +19,8 @@ def loopback(host):
     return ["127.0.0.1"]
 
 
-def fetch(urls, context, seconds=LONG):
-    return fetch_pages(urls, context, seconds=seconds, pdf_pages=5, resolve=loopback)
+def fetch(urls, context, seconds=LONG, **options):
+    return fetch_pages(urls, context, seconds=seconds, pdf_pages=5, resolve=loopback, **options)
 
 
 @pytest.mark.parametrize("trouble", [{"delay": LONG}, {"drip": True}])
@@ -29,6 +29,21 @@ def test_a_slow_page_is_not_waited_for(web, context, trouble):
     slow, quick = fetch(urls, context)
     assert "too slow" in str(slow)
     assert quick[0].text == "On time."
+
+
+def test_the_top_results_are_enough(web, context, monkeypatch):
+    monkeypatch.setattr("assistant.retrieval.fetch.PATIENCE_SECONDS", LONG)
+    urls = [web.add_page(f"/{n}", "Page", "On time.", delay=LONG if n > 1 else 0) for n in range(4)]
+    assert [isinstance(outcome, list) for outcome in fetch(urls, context)] == [True, True, False, False]
+
+
+def test_the_pages_that_have_come_are_passed_on_while_the_top_result_is_waited_for(web, context, monkeypatch):
+    monkeypatch.setattr("assistant.retrieval.fetch.PATIENCE_SECONDS", LONG)
+    urls = [web.add_page("/slow", "Slow", "Late.", delay=LONG), web.add_page("/quick", "Quick", "On time.")]
+    seen = []
+    with pytest.raises(Stopped):
+        fetch(urls, context, meanwhile=lambda outcomes: (seen.extend(outcomes), context.stop.set()))
+    assert isinstance(seen[0], PageError) and seen[1][0].text == "On time."
 
 
 def test_the_deadline_ends_the_wait_when_every_page_is_slow(web, context):

@@ -6,7 +6,7 @@ from assistant.encoder import CrossEncoder
 from assistant.retrieval.retriever import Retriever
 from assistant.settings import Settings
 from assistant.tools.base import ToolContext, ToolError
-from assistant.tools.web import Web, find_url
+from assistant.tools.web import Web
 from models.encoders import RANKER, prepare_encoder
 from models.progress import silent
 from tests.assistant.library.samples import pdf_file, typeset
@@ -17,8 +17,13 @@ QUESTION = "How long is the Harbour Bridge?"
 
 
 @pytest.fixture(scope="module")
-def tool():
-    return Web(Retriever(CrossEncoder(prepare_encoder(RANKER, silent))), Settings, resolve=lambda host: ["127.0.0.1"])
+def retriever():
+    return Retriever(CrossEncoder(prepare_encoder(RANKER, silent)))
+
+
+@pytest.fixture
+def tool(retriever):
+    return Web(retriever, Settings, resolve=lambda host: ["127.0.0.1"])
 
 
 @pytest.fixture
@@ -106,15 +111,28 @@ def test_wikisearch_asks_for_wikipedia_pages(tool, web):
     assert web.queries == ["Harbour Bridge site:wikipedia.org"]
 
 
-@pytest.mark.parametrize(
-    ("text", "url"),
-    [
-        ("(http://a.test/Mercury_(planet)).", "http://a.test/Mercury_(planet)"),
-        ('"www.a.test/b?c=1"', "https://www.a.test/b?c=1"),
-        ("bridges site:www.a.test", None),
-        ("who owns www.a.test", None),
-        ("node.js streams", None),
-    ],
-)
-def test_only_an_input_that_is_a_url_is_read(text, url):
-    assert find_url(text) == url
+def test_a_follow_up_reads_the_same_page_without_asking_for_it_again(tool, web):
+    web.add_page("/bridge", "Harbour Bridge", ARTICLE, snippet="Portwell has")
+    first = tool(QUESTION, asking()).evidence.passages[0]
+    sent = []
+    second = tool("Where do gulls nest?", asking("Where do gulls nest?", record=sent.append)).evidence.passages[0]
+    assert second.text == "Gulls nest nearby."
+    assert second.document.retrieved == first.document.retrieved
+    assert web.requests == ["/bridge"]
+    assert [entry.kind for entry in sent] == ["query"]
+
+
+def test_a_url_that_the_user_asks_about_is_always_read_afresh(tool, web):
+    url = web.add_page("/bridge", "Harbour Bridge", ARTICLE)
+    tool(QUESTION, asking())
+    web.add_page("/bridge", "Harbour Bridge", ARTICLE.replace("412", "503"))
+    assert "503 m" in tool(url, asking(f"{QUESTION} {url}")).evidence.passages[0].text
+
+
+def test_ranking_while_a_page_loads_scores_no_sentence_twice(tool, web, monkeypatch):
+    web.add_page("/bridge", "Harbour Bridge", ARTICLE)
+    web.add_page("/slow", "Slow", "Late.", delay=600)
+    scored, score = [], tool.retriever.ranker.score
+    monkeypatch.setattr(tool.retriever.ranker, "score", lambda pairs: scored.extend(pairs) or score(pairs))
+    assert "412 m" in tool(QUESTION, asking()).evidence.passages[0].text
+    assert len(scored) == len(set(scored)) > 0
