@@ -19,7 +19,7 @@ from assistant.tools.base import ToolContext
 
 # Half of the pages are enough after the first of these times if they include the top results, or else after the second.
 HASTE_SECONDS, PATIENCE_SECONDS = 0.5, 1.05
-TOP_RESULTS = 2
+TOP_RESULTS = 3
 LULL_SECONDS = 0.3  # until then, more pages are about to come
 
 Outcome = list[Document] | Exception

@@ -4,7 +4,7 @@ import math
 
 from assistant.retrieval.documents import Passage
 from assistant.retrieval.introductions import introduction
-from assistant.retrieval.ranking import BROAD_WORDS, Candidate, chances
+from assistant.retrieval.ranking import Candidate, chances
 from assistant.retrieval.spans import Span, word_count
 from assistant.retrieval.terms import name_terms, terms
 
@@ -12,10 +12,12 @@ from assistant.retrieval.terms import name_terms, terms
 # that the evidence holds the answer. docs/web.md gives the curve.
 CHANCE_PER_WORD = 0.0035
 PAGE_WORDS = 8  # what a further page's date costs to read
+QUICK_WORDS = 90  # up to this, evidence is quick enough to read that it may run on
 SAME_GUESS = 0.3  # of its chance is left to a sentence that guesses nothing new
 OTHER_PART = 3.0  # times its chance goes to one that holds words of the question that the evidence lacks
 INTRODUCED = 2  # of the best sentences come with the full name of whom they speak of
 
+BROAD_WORDS = 250  # a budget this large asks for breadth
 BROAD_GAP = 12.0  # in logits below the best
 TOPIC_GAP, OFF_TOPIC = 6.0, -4.0
 DUPLICATE_OVERLAP = 0.8
@@ -45,6 +47,9 @@ def for_a_fact(ranked: list[Candidate], asked: set[str], budget: int) -> Quotes:
                 taken.append(candidate)
                 quotes = introduced(joined, candidate, asked, budget) if len(taken) <= INTRODUCED else joined
                 break
+    for candidate in taken:  # an answer often follows the sentence that matches the question
+        joined = join(quotes, widened(candidate, read_on=True), candidate.score)
+        quotes = joined if cost(joined) <= min(budget, QUICK_WORDS) else quotes
     return quotes
 
 
@@ -78,7 +83,7 @@ def novelty(candidate: Candidate, quotes: Quotes, asked: set[str]) -> float:
 def introduced(quotes: Quotes, candidate: Candidate, asked: set[str], budget: int) -> Quotes:
     if found := introduction(candidate, asked):
         name, span = found
-        joined = join(quotes, span, candidate.score)
+        joined = join(quotes, span, math.nextafter(candidate.score, -math.inf))  # right after the quote that it serves
         if size(joined) <= budget and not any(name in quote.text for quote, _ in quotes):
             return joined
     return quotes

@@ -19,7 +19,6 @@ from assistant.tools.base import ToolContext
 SHORTLIST = 48
 FINALISTS = 8
 ENOUGH = 3.0  # a sentence this good is seldom beaten by one further down the shortlist
-BROAD_WORDS = 250  # a budget this large asks for breadth
 TEMPERATURE = 3.0  # a lead of this many logits makes a sentence e times as likely to hold the answer
 BATCH = 16  # Stop is checked between batches
 OPENS_WITH_PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their) ")
@@ -63,17 +62,16 @@ class Logits:
 
 
 def rank(
-    question: str, sentences: list[Candidate], period: Period | None, logits: Logits, context: ToolContext
+    question: str, waiting: list[Candidate], logits: Logits, context: ToolContext, *, in_haste: bool
 ) -> list[Candidate]:
-    """The shortlist, best first. For a fact, it ends with the first batch that holds a convincing sentence."""
-    waiting = shortlisted(question, sentences, period, context)
+    """A shortlist, best first. In haste, only up to the first batch that holds a good sentence."""
     shortlist: list[Candidate] = []
     while batch := waiting[len(shortlist) : len(shortlist) + BATCH]:
         context.check_stop()
         for candidate, logit in zip(batch, logits.of(question, batch), strict=True):
             candidate.relevance, candidate.score = logit, logit + candidate.prior
         shortlist += batch
-        if context.evidence_words < BROAD_WORDS and any(min(c.relevance, c.score) >= ENOUGH for c in shortlist):
+        if in_haste and any(min(c.relevance, c.score) >= ENOUGH for c in shortlist):
             break
     weigh_guesses(question, shortlist)
     shortlist.sort(key=lambda candidate: -candidate.score)

@@ -33,8 +33,8 @@ def test_a_slow_page_is_not_waited_for(web, context, trouble):
 
 def test_the_top_results_are_enough(web, context, monkeypatch):
     monkeypatch.setattr("assistant.retrieval.fetch.PATIENCE_SECONDS", LONG)
-    urls = [web.add_page(f"/{n}", "Page", "On time.", delay=LONG if n > 1 else 0) for n in range(4)]
-    assert [isinstance(outcome, list) for outcome in fetch(urls, context)] == [True, True, False, False]
+    urls = [web.add_page(f"/{n}", "Page", "On time.", delay=LONG if n > 2 else 0) for n in range(6)]
+    assert [isinstance(outcome, list) for outcome in fetch(urls, context)] == [True] * 3 + [False] * 3
 
 
 def test_the_pages_that_have_come_are_passed_on_while_the_top_result_is_waited_for(web, context, monkeypatch):

@@ -110,10 +110,20 @@ def test_a_surname_or_a_pronoun_comes_with_the_full_name(select, title, answer):
 
 
 def test_a_long_answer_gets_more_to_read_than_a_fact(select):
-    text = "The bridge sways because wind pushes on its deck. The cables then pull it back. Gulls nest nearby."
-    page, question = Document("u", "Bridges", text), "Why does the bridge sway?"
-    assert "cables" not in select(question, page).passages[0].text
-    assert "cables" in select(question, page, evidence_words=330).passages[0].text
+    reasons = [
+        f"The bridge sways because {cause} on its deck. "
+        "Engineers have measured this on many days, at all hours, and in every kind of weather since it opened."
+        for cause in ("strong winds push", "heavy lorries brake", "marching crowds stamp", "summer heat acts")
+    ]
+    page, question = Document("u", "Bridges", "\n".join(reasons)), "Why does the bridge sway?"
+    brief, broad = (select(question, page, evidence_words=words).passages for words in (150, 330))
+    assert len(broad) == 4 and all("Engineers" in passage.text for passage in broad)
+    assert not all("Engineers" in passage.text for passage in brief)
+
+
+def test_a_short_quote_runs_on_to_the_next_sentence(select):
+    page = Document("u", "Bridges", "One woman designed the Harbour Bridge. Locals know the name Ada Whitlock well.")
+    assert select("Who designed the Harbour Bridge?", page).passages[0].text == page.text
 
 
 def test_a_table_row_is_one_passage(select):
