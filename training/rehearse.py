@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, model_validator
 
-from assistant import prompt
+from assistant import prompt, syntax
 from training.corpus import read_corpus
 from training.examples import EXAMPLES_FILE, ChatTurn, Example, with_system_turn
 from training.language_model import Tokenizer, load_language_model
@@ -42,7 +42,8 @@ def run(run: Run) -> None:
             run.tokens += tree.tokens_read
             for chat, tokens in zip(chats, replies, strict=True):
                 reply = ChatTurn(role="assistant", content=tokenizer().decode([t for t in tokens if t != end]))
-                yield Example(messages=[*chat, reply], source=corpus.name, only_last=True, rehearsed=True)
+                if not syntax.OPENING.search(reply.content):  # it may copy a call from an earlier turn
+                    yield Example(messages=[*chat, reply], source=corpus.name, only_last=True, rehearsed=True)
 
     files = [
         run.map(

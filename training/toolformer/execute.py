@@ -27,6 +27,7 @@ from training.records import read_records
 from training.report.blocks import Table
 from training.run import Run
 from training.stage import KeptNothing
+from training.toolformer import composed
 from training.toolformer.passages import INDEX, Passages
 from training.toolformer.prefix_tree import PrefixTree
 from training.toolformer.texts import EXECUTED, SAMPLED, Candidate, Text
@@ -51,10 +52,13 @@ class Executor:
         for text in texts:
             outcomes: dict[tuple[str, str], dict[str, Any]] = {}
             for index, call in enumerate(text.candidates):
+                call.dropped = call.dropped or _needless(call, text)
                 if not call.dropped:
                     if (key := (call.name, call.input)) not in outcomes:
                         outcomes[key] = self._outcome(call, text)
-                    text.candidates[index] = call.model_copy(update=outcomes[key])
+                    text.candidates[index] = call = call.model_copy(update=outcomes[key])
+                    if text.composed and call.origin == "sampled" and not composed.gives_the_same(call, text):
+                        call.dropped = call.dropped or "gives another result"
         return texts
 
     def close(self) -> None:
@@ -147,6 +151,16 @@ def execute_file(run: Run, writer: ModelWriter, sampled: Path) -> Path:
     total = sum(1 for _ in read_records(sampled, Text))
     with closing(Executor(run, writer)) as executor:
         return run.map(EXECUTED, read_records(sampled, Text), executor.execute, total=total)
+
+
+def _needless(call: Candidate, text: Text) -> str | None:
+    """Of a composed text's first call and the model's own, which come before it, only one is measured."""
+    if not text.composed:
+        return None
+    if call.origin == "sampled":
+        return None if composed.asks_the_same(call, text) else "asks something else"
+    has_own = any(other.origin == "sampled" and not other.dropped for other in text.candidates)
+    return "the model's own stands for it" if has_own and call is composed.first_given(text) else None
 
 
 def _share_an_opening(first: str, second: str) -> bool:

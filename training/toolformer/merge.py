@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from assistant import syntax
-from assistant.retrieval.terms import terms
 from training.examples import EXAMPLES_FILE, Example
 from training.records import read_records, write_records
 from training.run import Run
 from training.stage import KeptNothing
+from training.toolformer.composed import learnt_calls
 from training.toolformer.texts import OPENS_A_REPLY, SCORED, Candidate, Text, write_in
 from training.toolformer.yields import show_yield
 
@@ -40,14 +40,12 @@ def helpful_calls(scored: Iterable[Text], threshold: Threshold) -> list[Text]:
     """Each text that has a call to keep, once, with only those calls; and each composed text, with all of its own."""
     texts: dict[object, Text] = {}
     for text in scored:
+        passed = [call for call in text.candidates if call.gain >= threshold(call.name)]
         if text.composed:
-            texts[text.key] = text
-        elif passed := [call for call in text.candidates if call.gain >= threshold(call.name)]:
+            texts[text.key] = text.model_copy(update={"candidates": learnt_calls(text, passed)})
+        elif passed:
             texts.setdefault(text.key, text.model_copy(update={"candidates": []})).candidates += passed
-    return [
-        text.model_copy(update={"candidates": _with_models_own(text, threshold) if text.composed else _choose(text)})
-        for text in texts.values()
-    ]
+    return [text if text.composed else text.model_copy(update={"candidates": _choose(text)}) for text in texts.values()]
 
 
 def add_chained_calls(texts: Sequence[Text], second_pass: Iterable[Text]) -> None:
@@ -78,25 +76,6 @@ def to_example(replies: Sequence[Text]) -> Example:
         # The answer is written from another prompt, which WebGLM's stages teach.
         turns[-1] = ("assistant", syntax.write_call(call.name, call.input, syntax.ELIDED))
     return Example.from_turns(turns, last.source).model_copy(update={"filtered": origins, "only_last": last.composed})
-
-
-def _with_models_own(text: Text, threshold: Threshold) -> list[Candidate]:
-    """A composed text's calls. The model's own takes the first one's place, if it passes and comes to the same.
-
-    Only a call that passed keeps its losses.
-    """
-    calls = [call for call in text.candidates if call.origin == "given"]
-    own = [call for call in text.candidates if call.origin == "sampled" and call.gain >= threshold(call.name)]
-    expected = terms(calls[0].written or "")
-    for call in sorted(own, key=lambda call: call.gain):
-        if call.name in OPENS_A_REPLY or sorted(terms(call.result or "")) == sorted(expected):
-            calls[0] = call.model_copy(update={"written": calls[0].written})
-    return [
-        call.model_copy(
-            update={"result": call.written, "losses": call.losses if call.gain >= threshold(call.name) else None}
-        )
-        for call in calls
-    ]
 
 
 def _choose(text: Text) -> list[Candidate]:

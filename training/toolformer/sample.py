@@ -46,8 +46,8 @@ class Sampler:
             candidate = self._candidate(texts[number], offset, self._tokenizer.decode(tokens))
             found[number].setdefault((offset, candidate.input), candidate)
         return [
-            text.model_copy(update={"tried": self._tool, "candidates": _with_given(text, [*candidates.values()])})
-            for text, candidates in zip(texts, found, strict=True)
+            text.model_copy(update={"tried": self._tool, "candidates": [*own.values(), *_given(text)]})
+            for text, own in zip(texts, found, strict=True)
         ]
 
     def _positions(self, texts: Sequence[Text]) -> Iterator[tuple[int, int, int]]:
@@ -139,12 +139,8 @@ def _count(run: Run, tool: Any) -> int | None:
     return settings.tools[tool].sampling.texts or sum(limits) or None
 
 
-def _with_given(text: Text, sampled: list[Candidate]) -> list[Candidate]:
-    """A composed text keeps its own calls. The first is not measured if the model has offered one in its place."""
-    given = text.candidates if text.composed else []
-    if given and not all(call.dropped for call in sampled):
-        given = [given[0].model_copy(update={"dropped": "the model's own is tried instead"}), *given[1:]]
-    return [*sampled, *given]
+def _given(text: Text) -> list[Candidate]:
+    return text.candidates if text.composed else []
 
 
 def _space_before(body: str, offset: int) -> str:

@@ -8,7 +8,7 @@ from assistant import syntax
 from training.compose import chains, own_files, searches
 from training.compose.conversation import Composed
 
-USED = {searches: 150, own_files: 66, chains: 85}
+USED = {searches: 150, own_files: 66, chains: 104}
 
 
 def first(composer: ModuleType) -> list[Composed]:

@@ -78,11 +78,10 @@ def test_a_composed_reply_keeps_a_call_that_gains_nothing_but_does_not_count_it(
     assert example.filtered == [("Calculator", "given")]
 
 
-def test_the_models_own_call_is_taken_if_it_passes_and_comes_to_the_same():
+def test_the_models_own_call_is_taken_only_if_it_passes():
     own = composed(call("1815", "QA", "Ada was born when?", "1815", 3))
     assert "[QA(Ada was born when?) -> 1815]" in own.learnt[0] and ("QA", "sampled") in own.filtered
     assert composed(call("1815", "QA", "Ada was born when?", "1815", 0.5)) == composed()
-    assert composed(call("1815", "QA", "Where was Ada born?", "London", 3)) == composed()
 
 
 def test_the_replies_of_a_conversation_make_one_example():
