@@ -77,7 +77,7 @@ def evidence_question(question: str, passages: Sequence[Passage], *, asked: str 
     """
     by_page: dict[tuple[str, str | None], list[str]] = {}
     for passage in passages:
-        by_page.setdefault((passage.document.url, passage.document.published), []).append(passage.text)
+        by_page.setdefault((passage.document.url, passage.document.published), []).append(_closed(passage.text))
     lines = [f"- {f'({date}) ' if date else ''}{' '.join(texts)}" for (_, date), texts in by_page.items()]
     sources = "\n".join(" ".join(line.split()) for line in lines)
     return f"{asked or question}\n\nSources:\n{sources}\n\nQuestion: {question}\n{task}".rstrip()
@@ -137,6 +137,11 @@ def shorten(tokenizer: Tokenizer, text: str, limit: int) -> str:
         keep = max(int(keep * limit / size * 0.95), 0)
         shortened = text[: keep * 2 // 3] + CUT + text[len(text) - keep // 3 :]
     return shortened
+
+
+def _closed(quote: str) -> str:
+    """With a full stop, or a heading would run into the page's next quote."""
+    return f"{quote}." if quote[-1:].isalnum() else quote
 
 
 def _first_kept(sizes: Sequence[int], room: int) -> int:
