@@ -25,6 +25,7 @@ class Example(BaseModel):
     rehearsed: bool = False  # the base model's own: its probabilities are learnt, in place of the words
     source: str = ""  # for the card's counts
     filtered: list[tuple[str, str]] = []  # the tool and origin of each call that passed the loss filter
+    sampled_without_gain: list[str] = []  # the tool of each call of the model's own that is right, but did not pass
 
     @model_validator(mode="before")
     @classmethod

@@ -34,7 +34,7 @@ def gives_the_same(own: Candidate, text: Text) -> bool:
 def learnt_calls(text: Text, passing: list[Candidate]) -> list[Candidate]:
     """The text's calls with the results that it was written for. Only those that pass keep their losses."""
     calls = [call for call in text.candidates if call.origin == "given"]
-    if own := [call for call in passing if call.origin == "sampled"]:
+    if own := [call for call in text.candidates if call.origin == "sampled" and not call.dropped]:
         calls[0] = max(own, key=lambda call: call.gain)
     written = [call.written for call in text.candidates if call.origin == "given"]
     return [

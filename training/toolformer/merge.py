@@ -66,7 +66,8 @@ def add_chained_calls(texts: Sequence[Text], second_pass: Iterable[Text]) -> Non
 def to_example(replies: Sequence[Text]) -> Example:
     """One text, or a conversation up to its last annotated reply, as the app would show it to the model."""
     last = replies[-1]
-    origins: list[tuple[str, str]] = [(c.name, c.origin) for text in replies for c in text.candidates if c.losses]
+    calls = [call for text in replies for call in text.candidates]
+    origins: list[tuple[str, str]] = [(call.name, call.origin) for call in calls if call.losses]
     if not last.context:
         return Example(text=write_in(last.body, last.candidates), source=last.source, filtered=origins)
     turns = [*last.turns, ("assistant", "")]
@@ -75,7 +76,9 @@ def to_example(replies: Sequence[Text]) -> Example:
     if (call := last.candidates[0]).name in syntax.RETRIEVING:
         # The answer is written from another prompt, which WebGLM's stages teach.
         turns[-1] = ("assistant", syntax.write_call(call.name, call.input, syntax.ELIDED))
-    return Example.from_turns(turns, last.source).model_copy(update={"filtered": origins, "only_last": last.composed})
+    needless = [call.name for call in calls if call.origin == "sampled" and not call.losses]
+    marks = {"filtered": origins, "sampled_without_gain": needless, "only_last": last.composed}
+    return Example.from_turns(turns, last.source).model_copy(update=marks)
 
 
 def _choose(text: Text) -> list[Candidate]:

@@ -78,10 +78,12 @@ def test_a_composed_reply_keeps_a_call_that_gains_nothing_but_does_not_count_it(
     assert example.filtered == [("Calculator", "given")]
 
 
-def test_the_models_own_call_is_taken_only_if_it_passes():
+def test_the_models_own_call_is_taken_and_counted_by_whether_it_passes():
     own = composed(call("1815", "QA", "Ada was born when?", "1815", 3))
     assert "[QA(Ada was born when?) -> 1815]" in own.learnt[0] and ("QA", "sampled") in own.filtered
-    assert composed(call("1815", "QA", "Ada was born when?", "1815", 0.5)) == composed()
+    weak = composed(call("1815", "QA", "Ada was born when?", "1815", 0.5))
+    assert (weak.messages, weak.filtered, weak.sampled_without_gain) == (own.messages, composed().filtered, ["QA"])
+    assert composed(call("1815", "QA", "Where was Ada born?", "London", 3, dropped="another result")) == composed()
 
 
 def test_the_replies_of_a_conversation_make_one_example():
