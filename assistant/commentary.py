@@ -37,7 +37,7 @@ class Commentary:
 
     def learn(self, call: Call, facts: Sequence[Passage] = ()) -> None:
         """`facts` are the passages behind an answer that QA gave."""
-        self._results += [call] if call.result is not None else []
+        self._results.append(call)
         self._facts += facts
         self._follows_call = True
 

@@ -162,14 +162,27 @@ class Decoder:
                 token: n for token, n in self._bias.items() if is_opening and ([token] == self._bracket) != bool(reply)
             }
             bias |= self._refused.get(len(self._tokens), {})
-            sampling, self._expected = Sampling(0.0 if is_opening else temperature, bias, self._expected), []
+            # There is one way to open with a call and many to open with words, so a call can lead and be unlikely.
+            by_majority = None if reply or self._bias else self._bracket[0]
+            sampling = Sampling(0.0 if is_opening else temperature, bias, self._expected, by_majority)
+            self._expected = []
             for token in self._engine.generate(self._tokens, sampling, self._job):
+                if self._is_refused_bracket(token):
+                    break
                 self._tokens.append(token)
                 yield token
                 if is_opening:
                     break
             else:
                 return
+
+    def _is_refused_bracket(self, token: int) -> bool:
+        """Where a call was refused, a trained model's next choice is often another token that holds its bracket."""
+        refused = self._refused.get(len(self._tokens))
+        if refused is None or token in refused or syntax.OPEN.encode() not in self._engine.decode([token]):
+            return False
+        refused[token] = -math.inf
+        return True
 
     def _is_full(self) -> bool:
         limit = min(self._start + self._max_tokens, self._engine.context_size - MAX_INPUT_TOKENS)

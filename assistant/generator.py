@@ -91,8 +91,8 @@ class AnswerWriter:
             yield checked
         yield Writing("")
 
-    def best_of_several(self, scorer: CrossEncoder | None, report: Callable[[str], None]) -> list[Piece]:
-        """The candidate that is best supported; among equals, the scorer's choice, or the one with most sources."""
+    def best_of_several(self, scorer: CrossEncoder, report: Callable[[str], None]) -> list[Piece]:
+        """The candidate that is best supported; among equals, the scorer's choice."""
         candidates = []
         for number, temperature in enumerate(CANDIDATE_TEMPERATURES, 1):
             report(f"Writing answer {number} of {len(CANDIDATE_TEMPERATURES)}")
@@ -101,9 +101,7 @@ class AnswerWriter:
         def merit(candidate: Sequence[Piece]) -> tuple[float, float]:
             checked = [piece for piece in candidate if isinstance(piece, Checked)]
             support = sum(bool(piece.cites) for piece in checked) / len(checked) if checked else 0
-            if scorer:
-                return support, scorer.score([(self._question, " ".join(c.sentence.text for c in checked))]).item()
-            return support, len({passage.document.url for piece in checked for passage in piece.cites})
+            return support, scorer.score([(self._question, " ".join(c.sentence.text for c in checked))]).item()
 
         return list(max(candidates, key=merit))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from assistant.loading import LoadedModel, SideWriter
 from assistant.settings import Settings
+from models.catalog import SCORER
 from models.errors import FootnoteError
 from models.progress import Report
 
@@ -79,10 +80,10 @@ class Toolbox:
         return Checker(CrossEncoder(prepare_encoder(ENTAILMENT, self._report)))
 
     @cached_property
-    def scorer(self) -> "CrossEncoder | None":
+    def scorer(self) -> "CrossEncoder":
         from assistant.encoder import CrossEncoder
 
-        return CrossEncoder(self._model.scorer) if self._model.scorer else None
+        return CrossEncoder(self._model.scorer or SCORER)
 
     def warm(self) -> None:
         """Load ahead of the first question. What cannot be had now fails again, visibly, when a call needs it."""

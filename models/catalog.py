@@ -7,6 +7,9 @@ from pathlib import Path
 from models.download import repo_folder
 from models.folders import models_folder
 
+SHIPPED = Path(__file__).with_name("shipped")  # what `footnote-train --preset cpu` makes
+SCORER = SHIPPED / "scorer"
+BASE_SUFFIX = "-base"  # after a name: that model without its adapter
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 TRANSLATE_EXTRA = (
     'the translate extra (in Footnote\'s folder: uv sync --extra translate, or pip install ".[translate]")'
@@ -20,6 +23,7 @@ class ChatEntry:
     repo: str  # the safetensors; the publisher's GGUF files are in a repository of the same name plus "-GGUF"
     quantization: str
     gguf_bytes: int
+    adapter: Path | None = None
     licence: str = "Apache-2.0"
 
     @property
@@ -66,10 +70,11 @@ CHAT_MODELS = {
     for entry in (
         ChatEntry(
             "smollm2-1.7b",
-            "SmolLM2 1.7B: the best answers",
+            "SmolLM2 1.7B, trained to call tools: the best answers",
             "HuggingFaceTB/SmolLM2-1.7B-Instruct",
             "Q4_K_M",
             1_056_000_000,
+            SHIPPED / "adapter.gguf",
         ),
         ChatEntry(
             "smollm2-360m",

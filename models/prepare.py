@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from models.catalog import CHAT_MODELS, DEFAULT_CHAT_MODEL, SOURCE_FILES, ChatEntry
+from models.catalog import BASE_SUFFIX, CHAT_MODELS, DEFAULT_CHAT_MODEL, SOURCE_FILES, ChatEntry
 from models.download import NotOnHub, discard, fetch, needs_no_network
 from models.errors import ModelError
 from models.folders import claimed
@@ -31,14 +31,16 @@ def prepare_chat_model(reference: str | None, report: Report) -> ChatModel:
 
 
 def _prepare(reference: str, report: Report, runs: tuple[Path, ...]) -> ChatModel:
-    if entry := CHAT_MODELS.get(reference.lower()):
-        return ChatModel(entry.name, _install(entry, report))
+    name = reference.lower()
+    if entry := CHAT_MODELS.get(name.removesuffix(BASE_SUFFIX)):
+        adapter = entry.adapter if name == entry.name else None
+        return ChatModel(name, _install(entry, report), adapter, calls_tools=adapter is not None)
     # A path copied from a file manager may come in quotes. Unlike Path's methods, these never raise.
     path = os.path.expanduser(reference.strip("\"'"))  # noqa: PTH111
     if os.path.isdir(path):  # noqa: PTH112
         return _from_run(Path(path).resolve(), report, runs)
     if os.path.isfile(path):  # noqa: PTH113
-        return _from_files([Path(name).absolute() for name in shards(path)])
+        return _from_files([Path(shard).absolute() for shard in shards(path)])
     hub_reference = HubReference.parse(reference)
     # A mistyped path under a folder that is here is not sent to the hub.
     if hub_reference and not os.path.isdir(reference.partition("/")[0]):  # noqa: PTH112

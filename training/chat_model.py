@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
 from random import Random
 from typing import Any
 
@@ -83,8 +82,8 @@ def language_loss(model: Any, examples: Sequence[Encoded], device: Any) -> torch
 def first_round(run: Run, tokenizer: Tokenizer) -> tuple[list[Example], list[Example]]:
     """The examples to learn, and those held out."""
     settings = run.preset.finetune
-    made = (read_records(run.out / stage / EXAMPLES_FILE, Example) for stage in _EXAMPLE_STAGES)
-    examples = usable(run, tokenizer, [*chain.from_iterable(made), *read_extra(run, settings.extra)])
+    made = [example for stage in _EXAMPLE_STAGES for example in read_records(run.out / stage / EXAMPLES_FILE, Example)]
+    examples = usable(run, tokenizer, [*made, *read_extra(run, settings.extra)])
     Random(run.preset.seed).shuffle(examples)
     count = min(int(len(examples) * settings.held_out), _MOST_HELD_OUT)
     return examples[count:], examples[:count]

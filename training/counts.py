@@ -8,7 +8,13 @@ from training.examples import Example
 from training.report.blocks import Table
 from training.run import Run
 
-_COLUMNS = ["Calls", "Passed the loss filter", "Sampled by the model", "Sampled, and passed", "Of those, in the second pass"]
+_COLUMNS = [
+    "Calls",
+    "Passed the loss filter",
+    "Sampled by the model",
+    "Sampled, and passed",
+    "Of those, in the second pass",
+]
 _ALL = "all"
 
 
@@ -30,7 +36,9 @@ def show_counts(run: Run, examples: Sequence[Example]) -> None:
 
 
 def _marks(example: Example) -> Iterator[tuple[str, list[str]]]:
-    yield from ((call.name, ["written"]) for text in example.learnt for call in syntax.find_calls(text))
+    for text in example.learnt:
+        calls = list(syntax.find_calls(text))
+        yield from ((call.name, ["written"]) for call in calls if not call.failed or call is calls[-1])  # else unlearnt
     yield from ((name, ["own"]) for name in example.sampled_without_gain)
     for name, origin in example.filtered:
         yield name, ["passed"] if origin == "given" else ["passed", "own", "own and passed", origin]

@@ -23,6 +23,10 @@ def check_computed(sentence: str, calls: Sequence[Call], question: str) -> Sente
     computing = [call for call in answered if call.tool in ("calculator", "calendar")]
     translations = [call for call in answered if _states_translation(text, call)]
     values = [value for value in read_values(text) if not _is_mere_word(value, text)]
+    if not computing and (failed := [call for call in calls if call.error]) and not text.endswith("?"):
+        asked = _known(text, answered, "\n".join([question, *(call.input for call in calls)]))
+        if not all(_comes_from(value, asked, text) for value in values):
+            return Sentence(text=sentence, verdict="unsupported", reason=f"The {failed[-1].tool} gave no result.")
     if not computing or not (values or is_claim(text)) or text.endswith("?"):
         return _computed(sentence, translations)
 

@@ -23,6 +23,7 @@ class Sampling:
     temperature: float = 0.0
     opening_bias: Mapping[int, float] = field(default_factory=dict)  # added to the first token's logits
     expected: Sequence[int] = ()  # likely first tokens: they are checked with the prompt, and only save time
+    by_majority: int | None = None  # this token comes first if, and only if, it is likelier than all others together
 
 
 class Cache(Protocol):

@@ -11,7 +11,7 @@ from assistant.engine import Job, Sampling, shared_length
 from assistant.engine.adapter import Adapter
 from assistant.engine.cache import MAX_BATCH, SEQUENCES, LlamaCache
 from assistant.engine.drafting import DRAFT_LENGTH, Drafter
-from assistant.engine.sampling import sample
+from assistant.engine.sampling import majority_bias, sample
 from assistant.engine.states import OPENINGS_LIMIT, SavedStates, digest
 from assistant.engine.template import ChatTemplate
 from assistant.engine.vocabulary import Vocabulary
@@ -62,6 +62,8 @@ class LlamaEngine:
         while len(tokens) + DRAFT_LENGTH < self.context_size:
             del guesses[self.context_size - len(tokens) if self.cache.can_step_back else 0 :]
             rows = self.cache.logits(tokens + guesses, job, rows=len(guesses) + 1)
+            if sampling.by_majority is not None and len(tokens) == len(prompt):
+                bias = {**majority_bias(rows[0], sampling.by_majority), **bias}
             # Sampled before any is yielded: the caller may run a side job, which overwrites the rows.
             accepted = []
             for row, guess in zip(rows, [*guesses, None], strict=True):

@@ -155,6 +155,14 @@ def test_a_missing_quantization_lists_those_on_offer(hub):
         prepare("ann/torch")
 
 
+def test_the_default_comes_with_our_adapter_and_its_base_without(hub):
+    hub.files[PUBLISHED] = GGUF
+    trained, base = prepare(None), prepare("smollm2-1.7b-base")
+    check_gguf(trained.adapter, "adapter")
+    assert trained.calls_tools
+    assert base == ChatModel("smollm2-1.7b-base", trained.gguf)
+
+
 def test_a_training_run_puts_its_adapter_and_ranker_over_its_base(hub, tmp_path):
     hub.files[PUBLISHED] = GGUF
     run = tmp_path.resolve() / "first-run"

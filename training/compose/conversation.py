@@ -1,9 +1,12 @@
 """What the composers make, and their calls, whose results come from the app's own tools."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from pathlib import Path
 from random import Random
+from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -12,6 +15,8 @@ from assistant.tools.base import Tool, ToolContext, ToolError
 from assistant.tools.calculator import Calculator
 from assistant.tools.calendar import Calendar
 from training.examples import ChatTurn
+
+Wording = TypeVar("Wording")
 
 _EARLIEST_TODAY = datetime(2023, 1, 1, tzinfo=UTC)
 
@@ -42,6 +47,18 @@ def conversation(*turns: str, date: datetime | None = None, sources: list[Source
     """The turns are the user's and the assistant's by turns."""
     messages = [ChatTurn(role="assistant" if index % 2 else "user", content=text) for index, text in enumerate(turns)]
     return Composed(messages=messages, date=date, sources=sources or [])
+
+
+def read_lines(file: str) -> list[str]:
+    """Those of a wording file in this package, less its headings."""
+    lines = (Path(__file__).parent / file).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def rounds(wordings: Sequence[Wording], random: Random) -> Iterator[Wording]:
+    """Each once, in some order, before any comes again."""
+    while True:
+        yield from random.sample(wordings, len(wordings))
 
 
 def some_today(random: Random) -> datetime:

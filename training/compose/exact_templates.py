@@ -11,7 +11,7 @@ from random import Random
 
 from pydantic import BaseModel
 
-from training.compose.conversation import Called, Composed, ask_calendar, calculate, conversation, some_today
+from training.compose.conversation import Called, Composed, ask_calendar, calculate, conversation, rounds, some_today
 
 Slots = dict[str, str]
 DrawSlots = Callable[[Random, datetime], Slots]
@@ -51,9 +51,7 @@ def ordinal(number: int) -> str:
 
 
 def _rounds(random: Random, kinds: list[Kind]) -> Iterator[tuple[Kind, str]]:
-    wordings = [(kind, ask) for kind in kinds for ask in kind.asks]
-    while True:
-        yield from random.sample(wordings, len(wordings))
+    return rounds([(kind, ask) for kind in kinds for ask in kind.asks], random)
 
 
 def _fill(random: Random, kind: Kind, ask: str, tool: Callable[..., Called], draw_slots: DrawSlots) -> Composed:

@@ -4,11 +4,10 @@ Only the call is learnt. The source and the reply are there for the loss filter,
 """
 
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 
 from assistant import syntax
-from training.compose.conversation import Composed, Source, called, conversation
+from training.compose.conversation import Composed, Source, called, conversation, read_lines, rounds
 
 
 def compose(random: Random) -> Iterator[Composed]:
@@ -22,11 +21,7 @@ def retrievals(tool: str, file: str, random: Random) -> Iterator[Composed]:
 
 
 def shuffled_rows(file: str, random: Random) -> Iterator[list[str]]:
-    """The fields of each line of a wording file, in endless shuffled rounds."""
-    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
-    rows = [line.split(" | ") for line in lines if line and not line.startswith("#")]
-    while True:
-        yield from random.sample(rows, len(rows))
+    return rounds([line.split(" | ") for line in read_lines(file)], random)
 
 
 def read_source(title: str, marked: str) -> tuple[Source, str]:

@@ -36,9 +36,9 @@ class Template:
         return any(rule in _GROWING_KINDS for rule in self.numbers.values())
 
 
-def read_templates() -> list[Template]:
+def read_templates(folder: str = "stories") -> list[Template]:
     templates = []
-    for path in sorted(Path(__file__).with_name("stories").glob("*.txt")):
+    for path in sorted(Path(__file__).with_name(folder).glob("*.txt")):
         for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
             rules, story, *questions = block.splitlines()
             numbers = dict(rule.split("=") for rule in rules.split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from random import Random
 
-from training.compose.conversation import Composed, calculate, conversation
+from training.compose.conversation import Composed, calculate, conversation, rounds
 from training.compose.story_templates import Template, draw_numbers, evaluate, read_templates
 from training.compose.story_wording import ask, draw_words, fill
 
@@ -20,9 +20,8 @@ def compose(random: Random) -> Iterator[Composed]:
 
 
 def compose_from(templates: list[Template], random: Random, *, large_share: float) -> Iterator[Composed]:
-    while True:
-        for template in random.sample(templates, len(templates)):
-            yield _problem(template, random, large=random.random() < large_share)
+    for template in rounds(templates, random):
+        yield _problem(template, random, large=random.random() < large_share)
 
 
 def _problem(template: Template, random: Random, *, large: bool) -> Composed:

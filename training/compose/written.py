@@ -7,26 +7,29 @@ heading. A reply's `[Name(input)]` is given its result, which also fills the rep
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 from random import Random
 
 from assistant import syntax
-from training.compose.conversation import Composed, ask_calendar, calculate, called, conversation, some_today
+from training.compose.conversation import (
+    Composed,
+    ask_calendar,
+    calculate,
+    called,
+    conversation,
+    read_lines,
+    rounds,
+    some_today,
+)
 
-_FOLDER = Path(__file__).with_name("dialogues")
 _OPENING_CALL = re.compile(r"\[(\w+)\((.*?)\)\]")
 
 
 def read(name: str) -> list[list[str]]:
-    lines = (_FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return [line.replace("\\n", "\n").split(" || ") for line in lines if line and not line.startswith("#")]
+    return [line.replace("\\n", "\n").split(" || ") for line in read_lines(f"dialogues/{name}.txt")]
 
 
 def in_rounds(name: str, random: Random) -> Iterator[list[str]]:
-    """Every conversation in a file once, before any comes again."""
-    dialogues = read(name)
-    while True:
-        yield from random.sample(dialogues, len(dialogues))
+    return rounds(read(name), random)
 
 
 def with_results(name: str, random: Random) -> Iterator[Composed]:

@@ -9,6 +9,7 @@ from assistant.messages import ToolName
 from assistant.retrieval.search import REGIONS, engine_names
 from assistant.service import Assistant
 from models import inventory
+from models.catalog import BASE_SUFFIX, CHAT_MODELS
 from models.errors import FootnoteError
 from ui.app.conversations import readiness_html
 from ui.app.jobs import Jobs
@@ -104,4 +105,6 @@ class SettingsDialog:
     def _in_use(self, states: list[inventory.ModelState]) -> str | None:
         """A loaded file goes by its stem, and is listed by its whole Hugging Face reference."""
         loaded = self.assistant.readiness.model
+        if loaded and (name := loaded.removesuffix(BASE_SUFFIX)) in CHAT_MODELS:
+            return name
         return next((state.name for state in states if state.name.endswith(f"/{loaded}.gguf")), loaded)

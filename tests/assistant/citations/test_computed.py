@@ -126,6 +126,12 @@ def test_a_month_typed_in_lower_case_is_still_the_users():
     assert check_computed("So 47 joined in June.", calls, "117 by may, 164 by june").verdict == "computed"
 
 
+def test_a_value_made_up_after_a_failed_call_is_unsupported():
+    calls = [Call(tool="calendar", name="Calendar", input="until 874", error="Try: days until 25 December 2030.")]
+    assert check_computed("It is 25 December 2030.", calls, "In 874 days?").reason == "The calendar gave no result."
+    assert check_computed("I cannot count 874 days.", calls, "In 874 days?").verdict == "none"
+
+
 def test_a_failed_call_computes_nothing():
     failed = Call(tool="calculator", name="Calculator", input="1/0", error="Division by zero.")
     assert check_computed("It is 0.", [failed], "1/0?").verdict == "none"

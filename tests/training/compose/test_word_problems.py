@@ -7,7 +7,7 @@ import pytest
 from assistant import syntax
 from assistant.citations.computed import check_computed
 from assistant.messages import Call
-from training.compose import large_word_problems, word_problems
+from training.compose import large_word_problems, more_word_problems, word_problems
 from training.compose.story_templates import Template, read_templates
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -17,7 +17,8 @@ NUMBER = re.compile(r"\d+(?:\.\d+)?")
 def problems():
     """Every template twice. Composing raises if the steps miss a template's own answer."""
     composed = islice(word_problems.compose(Random(0)), 2 * len(read_templates()))
-    return [[turn.content for turn in problem.messages] for problem in composed]
+    more = islice(more_word_problems.compose(Random(0)), len(read_templates("more_stories")))
+    return [[turn.content for turn in problem.messages] for problem in (*composed, *more)]
 
 
 def test_the_same_seed_gives_the_same_problems():
