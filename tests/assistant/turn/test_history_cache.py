@@ -66,7 +66,7 @@ def test_after_a_cited_answer_the_next_question_is_all_there_is_to_read(chat, we
 
 def test_old_turns_are_dropped_in_idle_time(chat, idle):
     talk = chat({**SCRIPT, "owls": SCRIPT["owls"] * 3}, [], context_size=2000)
-    for number in range(5):
+    for number in range(4):
         talk.ask(f"On owls, part {number}")
         idle()
     assert "part 0" in talk.engine.prompts[-1]

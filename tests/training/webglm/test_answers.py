@@ -93,7 +93,8 @@ def test_the_teacher_follows_its_own_instruction_and_no_answer_is_paid_for_twice
     assert "HTTP 500" in capsys.readouterr().err
     teacher.replies = ["Barges carry slate [1]."]
     assert stage("generator", *settings) == 0
-    assert [e.messages[-1].content for e in examples(stage)] == ["The canal has fourteen locks.", "Barges carry slate."]
+    answers = examples(stage)[1::2]  # each follows its search
+    assert [e.messages[-1].content for e in answers] == ["The canal has fourteen locks.", "Barges carry slate."]
     path, key, body = teacher.heard[-1]
     assert (path, key, body["model"]) == ("/v1/chat/completions", "Bearer sesame", "big")
     shown, example, asked = (message["content"] for message in body["messages"])
