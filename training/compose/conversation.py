@@ -84,7 +84,7 @@ def _run(name: str, input: str, today: datetime, *, fails: bool) -> Called:
     except ToolError as error:
         if not fails:
             raise
-        return called(name, input, f"error: {error}")
+        return called(name, input, f"{syntax.FAILURE}{error}")
     if fails:
         raise ValueError(f"{name}({input}) was meant to fail, and gave {result}.")
     return called(name, input, result)

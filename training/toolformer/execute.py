@@ -74,7 +74,7 @@ class Executor:
         try:
             result = self._tools[call.name](call.input, context).text
         except ToolError as error:
-            return {"dropped": "the tool failed", "result": f"error: {error}"}
+            return {"dropped": "the tool failed", "result": f"{syntax.FAILURE}{error}"}
         # In the app, a translation is the whole answer.
         if call.name == syntax.TRANSLATOR and text.context and rouge1_precision(text.body, result) < 0.5:
             return {"dropped": "the reply is not its translation", "result": result}

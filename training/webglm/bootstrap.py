@@ -93,8 +93,8 @@ def induce_instruction(teacher: Teacher) -> Instruction:
 
 def teacher_chat(instruction: str, answer: Answer) -> Chat:
     """The example and the task are of the length that the app would ask for."""
-    is_long = length_for(answer.question) is LONG
-    example, task = (LONG_EXAMPLE, prompt.LONG_TASK) if is_long else (SHORT_EXAMPLE, prompt.SHORT_TASK)
+    example = LONG_EXAMPLE if length_for(answer.question) is LONG else SHORT_EXAMPLE
+    task = prompt.evidence_task(answer.question, trained=False)
     return [
         ("user", f"{instruction}\n\n{_input(example.question, example.references)}\n{task}"),
         ("assistant", example.answer),
