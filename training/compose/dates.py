@@ -1,4 +1,4 @@
-"""Questions for the calendar. A call copies the user's dates as they were typed, in one short form for each kind."""
+"""Questions for the calendar. A call copies the user's dates as they were typed, and the reply repeats its result."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -14,9 +14,11 @@ _FORMATS = (
     *["{day} {month} {year}"] * 2,
     "{month} {nth}, {year}",
     "{nth} {month} {year}",
+    "the {nth} of {month} {year}",
+    "{month} {day} {year}",
     "{mon} {day} {year}",
     "{day} {mon} {year}",
-    "{year}-{number:02}-{day:02}",
+    *["{year}-{number:02}-{day:02}"] * 2,
     "{number}/{day}/{year}",
     "{day}.{number}.{year}",
 )
@@ -31,6 +33,16 @@ _OTHER_HOLIDAYS = (
 _PLACES = (
     "Tokyo,London,Sydney,New York,Paris,Dubai,Singapore,Chicago,Mumbai,Berlin,Toronto,Los Angeles,Seoul,Nairobi,"
     "Auckland,Mexico City,Cairo,Denver,Lisbon,Bangkok,Hawaii,India,Vancouver,Istanbul,Manila"
+)
+_BACK = (*["{span} ago"] * 4, "{span} back", "{span} before today")
+_AHEAD = (*["in {span}"] * 2, "{span} from now", "{span} from today")
+_NEAR_BACK = ("last {weekday}", "this past {weekday}", "{weekday} last week", "a fortnight ago", "a week ago yesterday")
+_NEAR_AHEAD = (
+    "next {weekday}",
+    "this coming {weekday}",
+    "{weekday} next week",
+    "in a fortnight",
+    "a week from tomorrow",
 )
 _COUNTS = {"day": 400, "week": 40, "month": 30, "year": 25}
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "eight", "ten", "twelve")
@@ -51,15 +63,19 @@ def draw_slots(random: Random, today: datetime) -> Slots:
         "future": some_day(20, 1500),
         "historic": some_day(-70_000, -4000),
         "birth": some_day(-28_000, -3000),
+        "any_day": some_day(-3000, 3000),
         "start": start,
         "end": start + timedelta(random.randint(20, 900)),
     }
     spans = {f"{unit}s": _span(random, unit) for unit in _COUNTS}
+    span, weekday = random.choice(list(spans.values())), random.choice(WEEKDAYS).title()
+    phrases = {"back": _BACK, "ahead": _AHEAD, "near_back": _NEAR_BACK, "near_ahead": _NEAR_AHEAD}
     place, other_place = random.sample(_PLACES.split(","), 2)
     return {
         **{name: _written(day, style) for name, day in days.items()},
         **spans,
-        "span": random.choice(list(spans.values())),
+        **{name: random.choice(forms).format(span=span, weekday=weekday) for name, forms in phrases.items()},
+        "span": span,
         "soon": _written(soon, yearless),
         "later": _written(soon + timedelta(random.randint(10, 120)), yearless),
         "lately": _written(some_day(-200, -10), yearless),
@@ -69,7 +85,7 @@ def draw_slots(random: Random, today: datetime) -> Slots:
         "some_year": str(today.year + random.randint(1, 4)),
         "past_year": str(today.year - random.randint(1, 9)),
         "some_month": random.choice(MONTHS).title(),
-        "some_weekday": random.choice(WEEKDAYS).title(),
+        "some_weekday": weekday,
         "place": place,
         "other_place": other_place,
         "morning": f"{random.randint(6, 11)}{random.choice(['', ':15', ':30', ':45'])}am",
