@@ -14,9 +14,14 @@ _DATE = re.compile(r"\((\d{4}-\d\d-\d\d)\) ")
 
 def compose(random: Random) -> Iterator[Composed]:
     for question, *sources, reply in written.in_rounds("evidence", random):
-        random.shuffle(sources)
-        passages = [_passage(source, f"https://example.org/{index}") for index, source in enumerate(sources)]
-        yield conversation(evidence_question(question, passages), reply)
+        yield conversation(with_sources(question, sources, random), reply)
+
+
+def with_sources(question: str, sources: list[str], random: Random) -> str:
+    """The user's turn, with the sources in some order. A source may start with its page's date in parentheses."""
+    shuffled = random.sample(sources, len(sources))
+    passages = [_passage(source, f"https://example.org/{index}") for index, source in enumerate(shuffled)]
+    return evidence_question(question, passages)
 
 
 def _passage(source: str, url: str) -> Passage:
