@@ -22,6 +22,7 @@ DURATION = rf"(?:(?:\d+(?:\.\d+)?|an?) ?(?:calendar )?(?:{UNIT})s?\b(?: and | (?
 
 
 def shift(moment: Moment, duration: str, sign: int, reading: Reading) -> Moment:
+    check_hour_is_known(duration, moment)
     at = moment.at
     months = days = seconds = 0.0
     for number, unit in re.findall(_PART, duration):
@@ -39,6 +40,11 @@ def shift(moment: Moment, duration: str, sign: int, reading: Reading) -> Moment:
 
 def has_hours(duration: str) -> bool:
     return any(unit in duration for unit in _SECONDS)
+
+
+def check_hour_is_known(duration: str, *moments: Moment) -> None:
+    if has_hours(duration) and any(moment.part_of_day for moment in moments):
+        raise ToolError("That needs a time of day, such as: hours until 7am tomorrow.")
 
 
 def measure(start: datetime, end: datetime, unit: str, reading: Reading) -> str:

@@ -15,8 +15,10 @@ from assistant.tools.calendar.reading import Grain, Moment, NotUnderstood, Readi
 from assistant.tools.calendar.wording import WEEKDAY, WEEKDAYS
 
 TIME = r"\d\d?(?:[:.]\d\d)?(?::\d\d)? ?[ap]m|\d\d?:\d\d(?::\d\d)?|noon|midday|midnight"
-_DAYS_AWAY = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1}
+_DAYS_AWAY = {"today": 0, "tomorrow": 1, "yesterday": -1}
 _LONGEST_NAME = 6  # words
+_LONGEST_WAIT = 62  # days, for a 31st
+_DAWN = 6  # earlier hours belong to the night before
 _BACKWARDS = ("before", "ago", "earlier", "back", "-", "subtract")
 _LENGTHS = {"week": relativedelta(weeks=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
 
@@ -31,6 +33,16 @@ def read_moment(text: str, reading: Reading) -> Moment:
         if match := re.fullmatch(pattern, text):
             return read(reading, **{name: part for name, part in match.groupdict().items() if part})
     return read_date(text, reading)
+
+
+def read_nearest(text: str, reading: Reading) -> Moment:
+    """Also reads "the 25th". Not for one end of a range: beside another date it may belong to that date's month."""
+    if ordinal := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", text):
+        for away in range(_LONGEST_WAIT):
+            day = reading.today + timedelta(-away if reading.lean == "past" else away)
+            if day.day == int(ordinal[1]):
+                return Moment(day)
+    return read_moment(text, reading)
 
 
 def split_place(text: str) -> tuple[str, Place | None]:
@@ -58,14 +70,34 @@ def _named_day(reading: Reading, name: str) -> Moment:
     return Moment(reading.today + timedelta(_DAYS_AWAY[name]))
 
 
+def _part_of_day(reading: Reading, part: str = "night", day: str = "this") -> Moment:
+    day = {"this": "today", "last": "yesterday"}.get(day, day)
+    return replace(read_moment(day, reading), part_of_day=part)
+
+
 def _moved(reading: Reading, duration: str, way: str = "after", base: str = "today") -> Moment:
     duration = duration if re.match(r"\d|an? ", duration) else f"1 {duration}"
     if base in ("today", "now"):
         base = "now" if has_hours(duration) else "today"
-    start = read_moment(base, reading)
-    if start.grain in ("month", "year"):
+    start = read_nearest(base, reading)
+    coarse = start.grain in ("month", "year")
+    if coarse and not re.fullmatch(rf"(?:\d+|a) (?:{start.grain}|year|decade)s?", duration):
         raise ToolError("Give the day to count from, such as: 30 days after 1 March 2030.")
-    return shift(start, duration, -1 if way in _BACKWARDS else 1, reading)
+    end = shift(start, duration, -1 if way in _BACKWARDS else 1, reading)
+    return replace(end, grain=start.grain) if coarse else end
+
+
+def _this_time(reading: Reading, day: str) -> Moment:
+    if period := re.fullmatch(r"(next|last) (week|month|year)", day):
+        return _moved(reading, period[2], "after" if period[1] == "next" else "before")
+    return _at_time(reading, f"{reading.now:%H:%M}", day)
+
+
+def _next_but_one(reading: Reading, unit: str, way: str) -> Moment:
+    base = f"{'next' if way == 'after next' else 'last'} {unit}"
+    moment = read_moment(base, reading)
+    step = _LENGTHS.get(unit, relativedelta(days=1))
+    return replace(moment, at=moment.at + step * (1 if way == "after next" else -1))
 
 
 def _period(reading: Reading, unit: Grain, which: str = "this") -> Moment:
@@ -76,7 +108,7 @@ def _period(reading: Reading, unit: Grain, which: str = "this") -> Moment:
 
 
 def _weekday(reading: Reading, name: str, which: str = "") -> Moment:
-    backwards = which == "last" or (reading.lean == "past" and not which)
+    backwards = which == "last" or (reading.lean == "past" and which != "next")
     start = reading.today if which in ("next", "last") else reading.today + timedelta(1 if backwards else -1)
     day = _step_to(start, name, backwards)
     if which in ("next", "last"):
@@ -122,8 +154,10 @@ def _at_time(reading: Reading, time: str, day: str = "today") -> Moment:
     base = read_moment(day, reading)
     if base.grain != "day":
         raise NotUnderstood(f"{time} {day}")
+    if base.part_of_day not in ("", "morning") and re.fullmatch(r"(?:[1-9]|1[0-2])(?::.*\d)?", time):
+        hour = hour % 12 + (0 if base.part_of_day == "night" and hour % 12 < _DAWN else 12)
     at = base.at.replace(hour=hour, minute=minute, second=second, microsecond=0)
-    if time == "midnight" and day in ("today", "tonight"):
+    if (time == "midnight" and day == "today") or (base.part_of_day in ("evening", "night") and hour < _DAWN):
         at += timedelta(1)
     return Moment(at.astimezone(UTC).astimezone(at.tzinfo), "time")  # moves a time that the clocks skip
 
@@ -136,10 +170,16 @@ def _timestamp(reading: Reading, stamp: str) -> Moment:
 _DURATION = rf"(?P<duration>{DURATION})"
 _NAME = rf"(?P<name>{WEEKDAY})"
 _WHICH = "(?P<which>next|last|this)"
+_NEAR_DAY = rf"{'|'.join(_DAYS_AWAY)}|(?:next |this )?(?:{WEEKDAY})"
+_PART = "morning|afternoon|evening|night"
 _PHRASES: dict[str, Callable[..., Moment]] = {
     r"now|current time": lambda reading: Moment(reading.now, "time"),
     r"current date": lambda reading: Moment(reading.today),
     rf"(?P<name>{'|'.join(_DAYS_AWAY)})": _named_day,
+    r"tonight": _part_of_day,
+    rf"(?P<day>this|last(?= night| evening)|last (?:{WEEKDAY})|{_NEAR_DAY}) (?:in )?(?P<part>{_PART})": _part_of_day,
+    r"(?:this|same) time (?P<day>.+)": _this_time,
+    r"(?P<unit>night|week|month|year) (?P<way>after next|before last)": _next_but_one,
     r"(?P<stamp>\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-][\d:]+)?)": _timestamp,
     rf"(?:in |after )?{_DURATION}(?: (?P<way>ago|earlier|back|later|ahead|hence|time|out|away))?(?: today)?": _moved,
     rf"(?:go |going |count |counting )?(?P<way>back|forward) {_DURATION}(?: from (?P<base>.+))?": _moved,
@@ -147,6 +187,8 @@ _PHRASES: dict[str, Callable[..., Moment]] = {
     rf"(?:in )?{_DURATION} (?:(?P<way>after|before|ago|back)(?: from)?|from) (?P<base>.+)": _moved,
     r"(?P<duration>day|week|month|year|business day) (?P<way>after|before) (?P<base>.+)": _moved,
     rf"(?P<way>add|subtract) {_DURATION} (?:to|from) (?P<base>.+)": _moved,
+    rf"(?=.*(?:week|fortnight)){_DURATION} (?:on )?(?P<base>{_NEAR_DAY})": _moved,
+    rf"(?P<base>{_NEAR_DAY}) (?P<duration>week|fortnight)": _moved,
     r"next (?P<duration>business day|weekday|day)(?: after (?P<base>.+))?": _moved,
     r"(?:(?P<which>next|last|this|current) )?(?P<unit>week|month|year)": _period,
     rf"(?:{_WHICH} )?{_NAME}": _weekday,
@@ -155,8 +197,9 @@ _PHRASES: dict[str, Callable[..., Moment]] = {
     rf"(?:1(?:st|th) )?{_NAME} (?P<way>after|before) (?P<base>.+)": _weekday_beside,
     rf"(?P<time>{TIME})(?: (?P<day>.+))?": _at_time,
     rf"(?P<day>.+?) (?:at )?(?P<time>{TIME})": _at_time,
+    rf"(?P<day>tonight|.+ (?:{_PART})) at (?P<time>\d\d?)": _at_time,
     rf"(?P<nth>last|\d+(?:st|nd|rd|th)) (?P<kind>day|business day|weekday|{WEEKDAY}) "
     r"(?:of|in) (?P<period>.+)": _nth_day,
     r"(?P<nth>end|start|beginning) of (?P<period>.+)": _nth_day,
-    r"(?P<nth>\d+(?:st|nd|rd|th)) of (?P<period>(?:next|last|this) month)": _nth_day,
+    r"(?P<nth>\d+(?:st|nd|rd|th)) (?:of )?(?P<period>(?:next|last|this) month)": _nth_day,
 }

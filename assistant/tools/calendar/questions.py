@@ -11,7 +11,7 @@ from assistant.tools.base import ToolError
 from assistant.tools.calendar import spans, zones
 from assistant.tools.calendar.durations import DURATION, UNIT, is_working
 from assistant.tools.calendar.holiday_dates import public_holidays
-from assistant.tools.calendar.moments import TIME, in_place, read_moment
+from assistant.tools.calendar.moments import TIME, in_place, read_moment, read_nearest
 from assistant.tools.calendar.reading import Reading, day_text, moment_text, month_text
 from assistant.tools.calendar.wording import MONTHS, WEEKDAY
 
@@ -24,7 +24,7 @@ def answer(text: str, reading: Reading) -> str:
 
 
 def _describe(reading: Reading, part: str = "", when: str = "now") -> str:
-    moment = read_moment(when, reading)
+    moment = read_nearest(when, reading)
     day, week = moment.at, moment.at.isocalendar()
     if part == "year" or (moment.grain == "year" and not part):
         return str(day.year)
@@ -85,12 +85,13 @@ def _is_it(reading: Reading, when: str, kind: str, place: str = "") -> str:
 _HOW_LONG = "(?:how long|how much time|time|duration)"
 _HOW_MANY = rf"(?:(?:how many |number of |count )?(?:more )?(?P<unit>{UNIT})s?|{_HOW_LONG})"
 _PARTS = "day of month|day of year|weekday|date|day|month|year|quarter|time"
-_PERSON = r"(?:i |someone |somebody |person |he |she |they |you )?(?:who )?"
+_PERSON = r"(?:i |someone |somebody |person |man |woman |child |baby |he |she |they |you )?(?:who )?"
 _BORN = rf"(?:if |of |for |of a |a )?{_PERSON}(?:born|birth ?da(?:y|te))"
 _AGE = rf"(?:how old|(?:what )?(?:my )?age|how many (?P<unit>{UNIT})s old)(?: i| he| she| they)?(?: now| today)?"
 _HOLIDAY = r"(?:public |bank |federal |national )?holiday"
 _QUESTIONS: dict[str, Callable[..., str]] = {
     r"(?:what )?(?:current )?(?:date and time|time and date|day and time|datetime)?(?: now| today)?": _describe,
+    rf"{_AGE}(?: at death)? (?:{_BORN}|from|between) (?P<born>.+?) (?:(?:and )?died|to|and) (?P<when>.+)": spans.age,
     rf"{_AGE} {_BORN} (?P<born>.+?)(?: (?:on|in|as of|by) (?P<when>.*\d.*|next year)| now| today)?": spans.age,
     rf"(?:my )?{_BORN} (?P<born>.+?) {_AGE}(?: (?P<when>.+))?": spans.age,
     rf"{_AGE} (?P<when>(?:on|in) .+?) {_BORN} (?P<born>.+)": spans.age,

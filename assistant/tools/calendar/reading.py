@@ -35,6 +35,7 @@ class Moment:
     at: datetime  # aware; the first instant, where it names a whole day, week, month or year
     grain: Grain = "day"
     place: str = ""
+    part_of_day: str = ""  # "evening": it names a day, but no hour to count from
 
 
 def day_text(day: date) -> str:

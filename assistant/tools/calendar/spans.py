@@ -7,20 +7,19 @@ from datetime import datetime, timedelta
 from dateutil.relativedelta import relativedelta
 
 from assistant.tools.base import ToolError
-from assistant.tools.calendar.durations import has_hours, is_working, measure
+from assistant.tools.calendar.durations import check_hour_is_known, has_hours, is_working, measure
 from assistant.tools.calendar.holiday_dates import find_holiday
-from assistant.tools.calendar.moments import TIME, days_of, read_moment
+from assistant.tools.calendar.moments import TIME, days_of, read_moment, read_nearest
 from assistant.tools.calendar.reading import Moment, Reading, count, day_text, moment_text
 from assistant.tools.calendar.wording import MONTH, MONTHS, WEEKDAYS
 
 _RELATIVE = r"now|to(?:day|night|morrow)|yesterday|next|last|this|ago|^in |current"
 _YEARLESS = rf"(?:\d\d?\w* (?:of )?)?(?:{MONTH})(?: \d\d?\w{{0,2}})?"
-_LONGEST_WAIT = 62  # days, for a 31st
 _TWELVE_HOUR = r"(?:[1-9]|1[0-2]):\d\d"
 
 
 def until(reading: Reading, end: str, unit: str = "") -> str:
-    moment = _nearest(f"next {end}" if end in MONTHS else end, replace(reading, lean="future"))
+    moment = read_nearest(f"next {end}" if end in MONTHS else end, replace(reading, lean="future"))
     if re.fullmatch(TIME, end) and moment.at < reading.now:
         moment = replace(moment, at=moment.at + timedelta(1))
     return _span(Moment(reading.now, "time"), moment, unit, reading, backwards=" ago")
@@ -33,18 +32,10 @@ def left(reading: Reading, period: str, unit: str = "day") -> str:
 
 
 def since(reading: Reading, start: str, unit: str = "") -> str:
-    moment = _nearest(start, replace(reading, lean="past"))
+    moment = read_nearest(start, replace(reading, lean="past"))
+    if re.fullmatch(TIME, start) and moment.at > reading.now:
+        moment = replace(moment, at=moment.at - timedelta(1))
     return _span(moment, Moment(reading.now, "time"), unit, reading, backwards=" from now")
-
-
-def _nearest(text: str, reading: Reading) -> Moment:
-    """Only here does "the 25th" name a day: beside another date it may belong to that date's month."""
-    if ordinal := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", text):
-        for away in range(_LONGEST_WAIT):
-            day = reading.today + timedelta(-away if reading.lean == "past" else away)
-            if day.day == int(ordinal[1]):
-                return Moment(day)
-    return read_moment(text, reading)
 
 
 def between(reading: Reading, start: str, end: str, unit: str = "", inclusive: str = "") -> str:
@@ -71,6 +62,7 @@ def between(reading: Reading, start: str, end: str, unit: str = "", inclusive: s
 
 
 def _span(start: Moment, end: Moment, unit: str, reading: Reading, backwards: str = "") -> str:
+    check_hour_is_known(unit, start, end)
     timed = start.grain == end.grain == "time"
     if not unit and not timed and start.grain != "year" != end.grain and abs(end.at - start.at).days > 366:
         return f"{_span(start, end, 'year', reading, backwards)} ({_span(start, end, 'day', reading)})"

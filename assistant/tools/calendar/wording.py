@@ -20,6 +20,8 @@ _ORDINALS = {word: n for n, word in enumerate(_ORDINAL_WORDS.split(), 1)} | {"th
 _ABBREVIATIONS = {name[:3]: name for name in WEEKDAYS + MONTHS} | {"sept": "september", "tues": "tuesday"}
 _ABBREVIATIONS |= {"thur": "thursday", "thurs": "thursday", "hr": "hour", "hrs": "hours", "mins": "minutes"}
 _ABBREVIATIONS |= {"min": "minute", "wks": "weeks", "yrs": "years", "xmas": "christmas", "saint": "st"}
+_ABBREVIATIONS |= {"wk": "week", "mos": "months", "yr": "year", "weds": "wednesday", "tonite": "tonight"}
+_ABBREVIATIONS |= dict.fromkeys(("tmrw", "tmr", "tmw", "2moro", "tomorow", "tommorow", "tommorrow"), "tomorrow")
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b([ap])\.m\b\.?": r"\1m",
     r"\.(?!\d)|[?!,;\"()]": " ",
@@ -63,6 +65,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b(?:prior|previously)$": "ago",
     r"\blater than\b": "after",
     r"\bhalf an hour\b": "30 minutes",
+    r"\bhalf a year\b": "6 months",
     r"\b(?:(\d+)|an?) (\w+) and a half\b": lambda match: f"{match[1] or 1}.5 {match[2]}",
     r"(?<=\d) and a half\b": ".5",
     r"(?<= )on$": "",
