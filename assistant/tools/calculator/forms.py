@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from assistant.tools.base import ToolError, ToolResult
 from assistant.tools.calculator import algebra, arithmetic, units
-from assistant.tools.calculator.counts import without_noun
+from assistant.tools.calculator.counts import without_labels, without_noun
 from assistant.tools.calculator.numerals import NUMBER
 from assistant.tools.calculator.parser import EXAMPLE, MissingSign, UnknownWord
 from assistant.tools.calculator.wording import tidy
@@ -151,8 +151,11 @@ def _answer(text: str, region: str, before_units: Callable[[], None]) -> ToolRes
     before_units()
     try:
         return units.convert(text, region)
-    except UnknownWord as unknown:
-        if (shorter := without_noun(text, unknown.word)) == text:
+    except (UnknownWord, MissingSign) as error:
+        shorter = without_labels(text, region)
+        if shorter == text and isinstance(error, UnknownWord):
+            shorter = without_noun(text, error.word)
+        if shorter == text:
             raise
         return _answer(shorter, region, before_units)
 

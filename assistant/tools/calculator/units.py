@@ -98,7 +98,9 @@ def _in_own_units(value: Expr, names: list[str]) -> str:
         return decimal(value)
     if (number := _ratio(value, sympy.S.One)) is not None and len(names) > 1:
         return decimal(number)
-    own = [Symbol(name, positive=True) ** power for power in (1, 2, 3) for name in names]
+    # Units that cancel come last: 3 weeks * 7 days/week is 21 days.
+    symbols = sorted((Symbol(name, positive=True) for name in names), key=lambda symbol: not value.has(symbol))
+    own = [symbol**power for power in (1, 2, 3) for symbol in symbols]
     for unit in (*own, value.as_ordered_terms()[0].as_independent(*value.free_symbols, as_Add=False)[1]):
         if (amount := _ratio(value, unit)) is not None:
             if str(unit) in _SPELLED_OUT:
