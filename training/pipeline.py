@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 
 from models.errors import FootnoteError
-from training import toolformer, webglm
+from training import solving, toolformer, webglm
 from training.outcome import Outcome, fingerprint, read_outcome
 from training.preset import Preset
 from training.processes import Processes
@@ -49,6 +49,7 @@ _AFTER_EXAMPLES = [stage.name for stage in webglm.STAGES].index(webglm.EXAMPLES_
 STAGES = {
     stage.name: stage
     for stage in (
+        solving.STAGE,
         *toolformer.STAGES,
         *webglm.STAGES[:_AFTER_EXAMPLES],
         _REHEARSE,

@@ -41,6 +41,13 @@ class RehearsalSettings(Section):
     batch: PositiveInt = 16  # replies written side by side
 
 
+class SolvingSettings(Section):
+    corpora: list[Corpus] = []  # word problems with a number for an answer
+    tokens: PositiveInt = 150  # a longer solution is dropped
+    batch: PositiveInt = 16  # solutions written side by side
+    large_share: float = Field(default=0.6, ge=0, le=1)  # of the solutions are told again with large numbers
+
+
 class ExportSettings(Section):
     quantization: str = "Q4_K_M"
     merged: bool = True  # besides the adapter, a model that needs no other file
@@ -52,6 +59,7 @@ class Preset(Section):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     int8: bool = False  # on a CPU, the frozen weights are multiplied as 8-bit integers
     data: str | None = None  # the data folder, relative to the preset; --data overrides it
+    solving: SolvingSettings = SolvingSettings()
     toolformer: ToolformerSettings
     webglm: WebGLMSettings
     rehearsal: RehearsalSettings = RehearsalSettings()

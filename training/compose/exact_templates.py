@@ -83,13 +83,11 @@ def _draw(random: Random, values: str | list[str]) -> str:
 
 
 class _ReplyFormatter(string.Formatter):
-    """`{day:nth}` is "3rd", `{result:about}` puts "≈" in words, and `{result:$}` is money, to the cent."""
+    """`{result:about}` puts "≈" in words, and `{result:$}` is money, to the cent."""
 
     def format_field(self, value: str, format_spec: str) -> str:
         if not format_spec:
             return value
-        if format_spec == "nth":
-            return ordinal(int(value))
         _, rounded, digits = value.rpartition("≈ ")
         if format_spec == "about":
             return f"about {digits}" if rounded else digits

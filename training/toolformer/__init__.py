@@ -17,6 +17,7 @@ STAGES = (
         "let the model propose calls",
         "training.toolformer.sample",
         (*_SAMPLING, "toolformer.corpora"),
+        ("solve",),
         shared=True,
     ),
     Stage("execute", "run the calls", "training.toolformer.execute", ("toolformer.passages",), ("sample",), True),

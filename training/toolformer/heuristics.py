@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\s=]+")
 _LONE_NUMBER = re.compile(r"[^\w\s]{0,2}\d[\d,.]*\D*")
 _ANYWHERE = (syntax.CALENDAR, syntax.TRANSLATOR)
 # A sum may use these unstated: a half, a week, a dozen, a day, an hour, a percentage.
-_COMMON_KNOWLEDGE = {1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}
+COMMON_KNOWLEDGE = {1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}
 
 
 def suits(tool: str, text: Text) -> bool:
@@ -73,7 +73,7 @@ def objection(tool: str, input: str, text: Text, offset: int) -> str | None:
     if tool == syntax.CALCULATOR:
         if not NUMBER.search(input) or NUMBER.fullmatch(input.strip("$%() ")):
             return "asks nothing"
-        known = _numbers(words_to_digits(before)) | (_COMMON_KNOWLEDGE - _numbers(after.split()[0]))
+        known = _numbers(words_to_digits(before)) | (COMMON_KNOWLEDGE - _numbers(after.split()[0]))
         unknown = bool(_numbers(input) - known)
     else:
         asked = input.partition(":")[2] or input if tool == syntax.TRANSLATOR else input

@@ -4,13 +4,31 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
-from transformers import DynamicCache
+from transformers import Cache, DynamicLayer
 
 from models.errors import FootnoteError
 
 ROOT = -1
 _TOKENS_A_PASS = {"cpu": 384, "cuda": 2048}
 _LAYER_KINDS = {"full_attention", "sliding_attention"}
+
+
+class _RoomyLayer(DynamicLayer):
+    """Keeps room to grow. The stock layer copies all that it holds at each step, which takes longer than the step."""
+
+    _room: torch.Tensor | None = None
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        start = self.get_seq_length()
+        end = start + keys.shape[-2]
+        if self._room is None or end > self._room.shape[-2]:
+            room = keys.new_empty(2, *keys.shape[:-2], end + end // 2, keys.shape[-1])
+            if self._room is not None:
+                room[..., :start, :] = self._room[..., :start, :]
+            self._room, self.is_initialized = room, True
+        self._room[0, ..., start:end, :], self._room[1, ..., start:end, :] = keys, values
+        self.keys, self.values = self._room[..., :end, :]
+        return self.keys, self.values
 
 
 class PrefixTree:
@@ -30,7 +48,7 @@ class PrefixTree:
         self._parents: list[int] = []
         self._tokens: list[int] = []
         self._depths: list[int] = []
-        self._cache = DynamicCache()
+        self._cache = Cache(layer_class_to_replicate=_RoomyLayer)
         self._read = 0
         self.tokens_read = 0
 

@@ -10,8 +10,11 @@ from pydantic import BaseModel
 
 from assistant import syntax
 from assistant.writer import Role
+from training import solving
+from training.compose.conversation import Source
 from training.corpus import read_corpus
-from training.examples import ChatTurn, Example
+from training.examples import EXAMPLES_FILE, ChatTurn, Example
+from training.records import read_records
 from training.run import Run
 from training.toolformer.settings import TextCorpus
 
@@ -35,13 +38,6 @@ class Losses(BaseModel):
     def gain(self) -> float:
         """The paper's L⁻ − L⁺."""
         return min(self.no_call, self.no_result) - self.with_result
-
-
-class Found(BaseModel):
-    """A passage for a search to find."""
-
-    title: str
-    text: str
 
 
 class Candidate(BaseModel):
@@ -68,7 +64,7 @@ class Text(BaseModel):
     body: str
     date: datetime | None = None  # stands for today
     composed: bool = False  # its calls are known to be right: it is learnt whole, whichever of them pass
-    sources: list[Found] = []  # what its searches find, in place of the passages
+    sources: list[Source] = []  # what its searches find, in place of the passages
     tried: str | None = None  # the tool whose calls were sampled
     candidates: list[Candidate] = []
 
@@ -94,22 +90,18 @@ class _Record(Example):
 
 
 class _ComposedRecord(_Record):
-    sources: list[Found] = []
+    sources: list[Source] = []
 
 
 def read_texts(run: Run, tool: str | None = None) -> Iterator[Text]:
     """The texts meant for `tool`. With none, those whose written calls become their candidates."""
-    settings = run.preset.toolformer
-    for number, corpus in enumerate(settings.corpora):
-        if (corpus.holds_calls or corpus.composer) if tool is None else corpus.tools is None or tool in corpus.tools:
-            for line, record in enumerate(
-                read_corpus(corpus, _ComposedRecord if corpus.composer else _Record, run.data)
-            ):
-                for text in _texts_in(record, (number, line), corpus, settings.length):
-                    if tool and not text.composed:
-                        yield text.model_copy(update={"candidates": []})
-                    elif text.candidates:
-                        yield text
+    for number, corpus, records in _corpora(run, tool):
+        for line, record in enumerate(records):
+            for text in _texts_in(record, (number, line), corpus, run.preset.toolformer.length):
+                if tool and not text.composed:
+                    yield text.model_copy(update={"candidates": []})
+                elif text.candidates:
+                    yield text
 
 
 def write_in(body: str, calls: Sequence[Candidate]) -> str:
@@ -118,6 +110,16 @@ def write_in(body: str, calls: Sequence[Candidate]) -> str:
         written = syntax.write_call(call.name, call.input, call.result or "")
         body = f"{body[: call.offset]}{written} {body[call.offset :]}"
     return body
+
+
+def _corpora(run: Run, tool: str | None) -> Iterator[tuple[int, TextCorpus, Iterator[_Record]]]:
+    """The solved word problems, which are annotated as composed texts are, and then the preset's corpora."""
+    if run.preset.solving.corpora:
+        solved = run.out / solving.STAGE.folder / EXAMPLES_FILE
+        yield -1, TextCorpus(file=str(solved)), read_records(solved, _ComposedRecord)
+    for number, corpus in enumerate(run.preset.toolformer.corpora):
+        if (corpus.holds_calls or corpus.composer) if tool is None else corpus.tools is None or tool in corpus.tools:
+            yield number, corpus, read_corpus(corpus, _ComposedRecord if corpus.composer else _Record, run.data)
 
 
 def _texts_in(record: _Record, place: tuple[int, int], corpus: TextCorpus, length: int) -> Iterator[Text]:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from assistant import syntax
-from training.compose import dates, more_sums, recoveries, sums
+from training.compose import dates, everyday_sums, recoveries, sums
 from training.compose.exact_templates import Kind, compose_calculator, read_kinds
 
 
@@ -26,7 +26,7 @@ def test_a_seed_gives_the_same_conversations(module):
 
 @pytest.mark.parametrize(
     ("module", "file"),
-    [(dates, "dates.toml"), (sums, "sums.toml"), (more_sums, "more_sums.toml")],
+    [(dates, "dates.toml"), (sums, "sums.toml"), (everyday_sums, "everyday_sums.toml")],
 )
 def test_every_wording_gets_one_call_and_then_a_sentence_with_its_result(module, file):
     for composed in one_round(module, [file]):

@@ -1,4 +1,4 @@
-"""Worked word problems: a sentence of reasoning, then a call at every step."""
+"""Problems with ratios, common divisors and an unknown, where the base model's own method leads it astray."""
 
 import re
 from collections.abc import Iterator
@@ -7,30 +7,44 @@ from random import Random
 
 from training.compose.conversation import Composed, calculate, conversation, rounds
 from training.compose.story_templates import Template, draw_numbers, evaluate, read_templates
-from training.compose.story_wording import ask, draw_words, fill
 
-_LARGE_SHARE = 0.52  # of the templates whose numbers can grow
+_WOMEN = "Ann Priya Mei Sofia Amara Lucy Hana Nora Zoe Fatima"
+_MEN = "Tom Omar Ravi Luis Ben Kofi Ivan Hugo Noah Kenji"
+_THINGS = "stamps marbles stickers beads coins shells cards buttons badges postcards"
+_SLOT = re.compile(r"\{(\$?)(\w+)\}")
 _STEP_OR_TEXT = re.compile(r"<([^>]+)>|([^<]+)")
 _NUMBER_NAME = re.compile(r"(?<![a-z])[a-w](?=x|\b)")
 _RESULT = re.compile(r"(?:x = )?(\d+(?:\.\d+)?)")
 
 
 def compose(random: Random) -> Iterator[Composed]:
-    return compose_from(read_templates(), random, large_share=_LARGE_SHARE)
+    return (problem(template, random) for template in rounds(read_templates(), random))
 
 
-def compose_from(templates: list[Template], random: Random, *, large_share: float) -> Iterator[Composed]:
-    for template in rounds(templates, random):
-        yield _problem(template, random, large=random.random() < large_share)
-
-
-def _problem(template: Template, random: Random, *, large: bool) -> Composed:
-    words = draw_words(random)
+def problem(template: Template, random: Random) -> Composed:
+    words = _draw_words(random)
+    story = re.sub(r"\[(.*?)\]", lambda aside: aside[1] * (random.random() < 0.6), template.story).strip()
     while True:
-        numbers = draw_numbers(template, random, large=large)
+        numbers = draw_numbers(template, random)
         # Equal numbers would hide which of them a step uses.
         if len(set(numbers.values())) == len(numbers):
-            return conversation(ask(template, numbers, words, random), _solve(template, numbers, words))
+            return conversation(_fill(f"{story} {template.question}", numbers, words), _solve(template, numbers, words))
+
+
+def _draw_words(random: Random) -> dict[str, str]:
+    """A and B are people, and the pronouns are A's. T and U are things."""
+    names, things = random.sample(f"{_WOMEN} {_MEN}".split(), 2), random.sample(_THINGS.split(), 2)
+    he, his = ("she", "her") if names[0] in _WOMEN.split() else ("he", "his")
+    words = dict(zip("ABTU", [*names, *things], strict=True))
+    return words | {"he": he, "his": his, "His": his.title(), "currency": random.choice("$$£€")}
+
+
+def _fill(text: str, numbers: dict[str, Decimal], words: dict[str, str]) -> str:
+    def show(slot: re.Match[str]) -> str:
+        is_money, name = slot.groups()
+        return words.get(name) or f"{words['currency'] if is_money else ''}{numbers[name]}"
+
+    return _SLOT.sub(show, text)
 
 
 def _solve(template: Template, given: dict[str, Decimal], words: dict[str, str]) -> str:
@@ -38,7 +52,7 @@ def _solve(template: Template, given: dict[str, Decimal], words: dict[str, str])
     reply = ""
     for step, text in _STEP_OR_TEXT.findall(template.reply):
         if text:
-            reply += fill(text, numbers, words)
+            reply += _fill(text, numbers, words)
             continue
         expression = _NUMBER_NAME.sub(lambda name: str(numbers[name[0]]), step)
         call = calculate(expression)

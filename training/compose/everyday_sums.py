@@ -1,4 +1,4 @@
-"""For the second round: everyday sums in other wordings, with results that cannot be guessed."""
+"""Bills, prices and measures as people ask about them, with results that cannot be guessed."""
 
 from collections.abc import Iterator
 from random import Random
@@ -8,4 +8,4 @@ from training.compose.exact_templates import compose_calculator, read_kinds
 
 
 def compose(random: Random) -> Iterator[Composed]:
-    return compose_calculator(random, read_kinds("more_sums.toml"))
+    return compose_calculator(random, read_kinds("everyday_sums.toml"))

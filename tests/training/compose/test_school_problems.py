@@ -7,7 +7,7 @@ import pytest
 from assistant import syntax
 from assistant.citations.computed import check_computed
 from assistant.messages import Call
-from training.compose import large_word_problems, more_word_problems, word_problems
+from training.compose import school_problems
 from training.compose.story_templates import Template, read_templates
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -16,13 +16,12 @@ NUMBER = re.compile(r"\d+(?:\.\d+)?")
 @pytest.fixture(scope="module")
 def problems():
     """Every template twice. Composing raises if the steps miss a template's own answer."""
-    composed = islice(word_problems.compose(Random(0)), 2 * len(read_templates()))
-    more = islice(more_word_problems.compose(Random(0)), len(read_templates("more_stories")))
-    return [[turn.content for turn in problem.messages] for problem in (*composed, *more)]
+    composed = islice(school_problems.compose(Random(0)), 2 * len(read_templates()))
+    return [[turn.content for turn in problem.messages] for problem in composed]
 
 
 def test_the_same_seed_gives_the_same_problems():
-    first, second = (list(islice(word_problems.compose(Random(1)), 10)) for _ in range(2))
+    first, second = (list(islice(school_problems.compose(Random(1)), 10)) for _ in range(2))
     assert first == second
 
 
@@ -53,10 +52,4 @@ def test_the_app_would_flag_no_sentence_of_a_reply(problems):
 def test_steps_that_miss_the_templates_answer_are_refused():
     wrong = Template({"a": "N", "b": "N"}, "{a} and {b}.", "What is the sum?", "It is <a * b>.", "a+b")
     with pytest.raises(ValueError, match="do not reach"):
-        next(word_problems.compose_from([wrong], Random(0), large_share=1))
-
-
-def test_large_problems_all_call_the_calculator_on_long_numbers():
-    for problem in islice(large_word_problems.compose(Random(0)), 60):
-        calls = syntax.find_calls(problem.messages[-1].content)
-        assert any(re.search(r"[\d.]{3}", f"{call.input} {call.result}") for call in calls)
+        school_problems.problem(wrong, Random(0))
