@@ -1,7 +1,7 @@
 """Keeps a conversation's history read: ahead of its next question, and on disk for when the user comes back to it."""
 
-from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from assistant import prompt
@@ -25,15 +25,16 @@ class HistoryCache:
     def resume(self, model: LoadedModel, task: Task, job: Job) -> None:
         """Before a reply: restore what was saved of its prompt."""
         engine = model.engine
-        engine.preload(_opening_tokens(model, task), job)
-        tokens = prompt.to_tokens(engine, _turns(model, task, task.history))
+        engine.preload(model.opening_tokens(task.tools, task.instructions), job)
+        tokens = prompt.to_tokens(engine, model.prompt_for(task).turns)
         self._states.restore(task.history[-1].conversation, engine.cache, tokens, job)
 
     def prepare_next(self, model: LoadedModel, task: Task, reply: Message, job: Job) -> None:
         """After a reply: read up to where the next question will start, until `job` stops, and save what is read."""
         cache = model.engine.cache
         unasked = Message(conversation=reply.conversation, parent=reply.id, role="user")
-        tokens = prompt.prefix_tokens(model.engine, _turns(model, task, [*task.history, reply, unasked])[:-1])
+        following = model.prompt_for(replace(task, history=[*task.history, reply, unasked]))
+        tokens = prompt.prefix_tokens(model.engine, following.turns[:-1])
         # Whoever pressed Stop expects the machine to go quiet.
         if reply.status == "done" and not job.stop.wait(PAUSE_SECONDS):
             with suppress(Stopped):
@@ -41,7 +42,7 @@ class HistoryCache:
                     cache.read(tokens[: start + STEP], job)
         if not self._exists(reply.conversation):
             return
-        opening = len(_opening_tokens(model, task))  # a long one has a state of its own
+        opening = len(model.opening_tokens(task.tools, task.instructions))  # a long one has a state of its own
         self._states.save(reply.conversation, cache, tokens, start=opening if opening >= WORTH_A_FILE else 0)
         # A deletion during the save, here or in another process, cannot have seen the files written after it.
         self._forget_if_deleted(reply.conversation)
@@ -66,12 +67,3 @@ class HistoryCache:
         except (NotFound, StorageError):  # one that cannot be read cannot be deleted either, so it keeps no state
             return False
         return True
-
-
-def _opening_tokens(model: LoadedModel, task: Task) -> list[int]:
-    return prompt.prefix_tokens(model.engine, model.opening(task.tools, task.instructions))
-
-
-def _turns(model: LoadedModel, task: Task, history: Sequence[Message]) -> list[prompt.Turn]:
-    opening = model.opening(task.tools, task.instructions)
-    return prompt.build(model.engine, opening, history, model.engine.context_size, with_calls=bool(task.tools)).turns

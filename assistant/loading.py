@@ -9,6 +9,7 @@ from pathlib import Path
 from assistant import prompt
 from assistant.engine import Engine, Job, Sampling
 from assistant.messages import ToolName
+from assistant.task import Task
 from assistant.writer import Role, Writer
 from models.progress import Progress, Report, silent
 
@@ -19,6 +20,14 @@ class LoadedModel:
     calls_tools: bool = False  # it was trained to, and needs no examples
     ranker: Path | None = None  # a training run's own, in place of the stock one
     scorer: Path | None = None
+
+    def prompt_for(self, task: Task) -> prompt.Prompt:
+        """A reply and the reading ahead of it must see the same turns, or the cache is lost."""
+        opening = self.opening(task.tools, task.instructions)
+        return prompt.build(self.engine, opening, task.history, self.engine.context_size, with_calls=bool(task.tools))
+
+    def opening_tokens(self, tools: Collection[ToolName], instructions: str) -> list[int]:
+        return prompt.prefix_tokens(self.engine, self.opening(tools, instructions))
 
     def opening(self, tools: Collection[ToolName], instructions: str) -> list[prompt.Turn]:
         """What stands before the first question. A small context gets only the examples that leave it room."""

@@ -13,7 +13,6 @@ from typing import Literal
 
 import tzlocal
 
-from assistant import prompt
 from assistant.engine import Job
 from assistant.events import CallFinished, CallStarted
 from assistant.history_cache import HistoryCache
@@ -117,12 +116,12 @@ class Worker:
             self.readiness = Readiness("ready" if self._loaded else "failed", error=error, model=name)
 
     def _warm(self, model: LoadedModel, toolbox: Toolbox, job: Job) -> None:
-        import assistant.turn  # noqa: F401
+        import assistant.turn  # noqa: F401 (so that the first question does not wait for it)
 
         settings = self._store.settings()
         tools = usable_tools(settings.default_tools, self._library)
         toolbox.warm()
-        model.engine.preload(prompt.prefix_tokens(model.engine, model.opening(tools, settings.instructions)), job)
+        model.engine.preload(model.opening_tokens(tools, settings.instructions), job)
 
     def _report_loading(self, at_start: Callable[[Progress], None], progress: Progress) -> None:
         """A small model loads at start-up, or when a reply first needs it."""
