@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from assistant.history_cache import HistoryCache
-from assistant.library import Library
+from assistant.library import Entry, Library
 from assistant.loading import Loader, load_model
 from assistant.messages import MAX_MESSAGE_CHARACTERS, Attachment, Conversation, Message, Text
 from assistant.reply import Reply
@@ -69,20 +69,16 @@ class Assistant:
         report: Report = silent,
     ) -> Reply:
         """`files` are attachments, each with the name to show; `report` hears how reading them goes."""
-        text = _checked(question)
+        text = checked_question(question)
         self._require_idle(conversation.id)
-        entries = [self.library.add(path, report, name=name, conversation=conversation.id) for path, name in files]
-        with self._lock:
-            conversation = self._as_stored(conversation, needs_library=bool(files))
-            message = Message(
-                conversation=conversation.id,
-                parent=conversation.leaf,
-                role="user",
-                parts=[Text(text=text)],
-                attachments=[Attachment(id=entry.id, name=entry.name) for entry in entries],
-            )
-            titled = conversation.model_copy(update={"title": conversation.title or _title(text)})
-            return self._reply_to(titled, message, is_new=True, now=now)
+        attached: list[Entry] = []
+        try:
+            for path, name in files:
+                attached.append(self.library.add(path, report, name=name, conversation=conversation.id))
+            return self._ask(conversation, text, attached, now)
+        except BaseException:
+            self._erase_unsent(conversation.id, attached)
+            raise
 
     def edit(self, question_id: str, text: str) -> Reply:
         old = self._message(question_id, "user")
@@ -90,7 +86,7 @@ class Assistant:
             conversation=old.conversation,
             parent=old.parent,
             role="user",
-            parts=[Text(text=_checked(text))],
+            parts=[Text(text=checked_question(text))],
             attachments=old.attachments,
         )
         return self._reply_to(self.store.conversation(old.conversation), message, is_new=True)
@@ -128,6 +124,28 @@ class Assistant:
             self.store.delete_conversation(conversation_id)
         finally:
             self._histories.forget_deleted()
+
+    def _ask(self, conversation: Conversation, text: str, attached: Sequence[Entry], now: datetime | None) -> Reply:
+        with self._lock:
+            conversation = self._as_stored(conversation, needs_library=bool(attached))
+            message = Message(
+                conversation=conversation.id,
+                parent=conversation.leaf,
+                role="user",
+                parts=[Text(text=text)],
+                attachments=[Attachment(id=entry.id, name=entry.name) for entry in attached],
+            )
+            titled = conversation.model_copy(update={"title": conversation.title or _title(text)})
+            return self._reply_to(titled, message, is_new=True, now=now)
+
+    def _erase_unsent(self, conversation_id: str, attached: Sequence[Entry]) -> None:
+        """A file that no question holds is listed nowhere, so the user could never remove it."""
+        unsent = {entry.id for entry in attached}
+        with suppress(FootnoteError):  # the question's own failure is the one to report
+            with suppress(NotFound):
+                unsent -= {file.id for message in self.store.messages(conversation_id) for file in message.attachments}
+            if unsent:
+                self.library.remove(*unsent)
 
     def _reply_to(
         self,
@@ -175,7 +193,7 @@ class Assistant:
         return message
 
 
-def _checked(question: str) -> str:
+def checked_question(question: str) -> str:
     if not question.strip():
         raise FootnoteError("The message is empty.")
     if len(question) > MAX_MESSAGE_CHARACTERS:

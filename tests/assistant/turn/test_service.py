@@ -103,3 +103,20 @@ def test_a_model_that_fails_to_load_loses_no_question_and_no_working_model(home)
     assert assistant.regenerate(failed.id).result().text == "Hello."
     assert (assistant.store.settings().model, assistant.readiness.error) == ("good", "No network.")
     assistant.close()
+
+
+def test_a_refused_question_leaves_no_copy_of_its_files_but_those_sent_before(chat, home, tmp_path):
+    files = {}
+    for name, text in {"lease.txt": "The rent is 900 pounds.", "diary.txt": "I met Bo.", "empty.txt": ""}.items():
+        (tmp_path / name).write_text(text)
+        files[name] = (tmp_path / name, name)
+    talk = chat({"rent": "The rent is 900 pounds."})
+
+    def kept_after_a_refusal():
+        with pytest.raises(FootnoteError, match=r"empty\.txt is empty"):
+            talk.start("What is the rent?", files=list(files.values()))
+        return [copy.read_text() for copy in home.glob("library-files/*")]
+
+    assert kept_after_a_refusal() == []
+    talk.ask("What is the rent?", files=[files["lease.txt"]])
+    assert kept_after_a_refusal() == ["The rent is 900 pounds."]
