@@ -8,16 +8,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel
 
 from assistant.messages import TOOL_NAMES, Conversation, Message, ToolName
 from assistant.reply import Reply
 from assistant.result import as_result
-from assistant.service import Assistant
+from assistant.service import Assistant, checked_question
 from assistant.settings import home_folder
 from models.errors import FootnoteError, ModelError
 from ui import terminal
-from ui.jsonl import read_lines
+from ui.input_files import parse_line, read_lines
 from ui.transcript import Transcript
 
 
@@ -42,14 +42,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with closing(Assistant(home_folder(), args.model)) as assistant:
-        return _ask_batch(assistant, args) if args.batch else _ask_one(assistant, args)
+        return _ask_one(assistant, args) if args.batch is None else _ask_batch(assistant, args)
 
 
 def _ask_one(assistant: Assistant, args: argparse.Namespace) -> int:
+    # A wrong id or a bad question should not wait for the model.
     if args.conversation:
-        assistant.store.conversation(args.conversation)  # a wrong id should not wait for the model
-    if not args.question.strip():
-        raise FootnoteError("The message is empty.")
+        assistant.store.conversation(args.conversation)
+    checked_question(args.question)
     _prepare(assistant, warm=False)
     conversation = _conversation(assistant, args.conversation, args.tools, args.thorough)
     files = [(path, path.name) for path in args.attach]
@@ -71,7 +71,7 @@ def _ask_batch(assistant: Assistant, args: argparse.Namespace) -> int:
     failures = 0
     for number, text in lines:
         try:
-            line = _parse(text)
+            line = parse_line(text, BatchLine)
             tools = args.tools if line.tools is None else line.tools
             conversation = _conversation(assistant, line.conversation or args.conversation, tools, args.thorough)
             result = as_result(assistant.ask(conversation, line.question, files=files, now=line.now).result())
@@ -82,14 +82,6 @@ def _ask_batch(assistant: Assistant, args: argparse.Namespace) -> int:
             print(f"footnote: {args.batch}, line {number}: {result['error']}", file=sys.stderr)
         print(json.dumps(result, ensure_ascii=False), flush=True)
     return 1 if failures else 0
-
-
-def _parse(text: str) -> BatchLine:
-    try:
-        return BatchLine.model_validate_json(text)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise FootnoteError(": ".join([*map(str, problem["loc"][:1]), problem["msg"]])) from error
 
 
 def _prepare(assistant: Assistant, *, warm: bool) -> None:
@@ -125,11 +117,11 @@ def _stream(reply: Reply) -> Message:
 
 
 def _consents(query: str) -> bool:
-    print(f"The query is: {query}", file=sys.stderr)
+    print(f"The query is: {terminal.printable(query)}", file=sys.stderr)
     if not sys.stdin.isatty():
         return False
     print("Send it? [y/N] ", end="", file=sys.stderr, flush=True)
-    return input().strip().lower() in ("y", "yes")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _tool_list(text: str) -> list[ToolName]:

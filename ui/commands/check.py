@@ -6,17 +6,18 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from assistant.citations.checker import Checker
 from assistant.citations.excerpts import best_quote
 from assistant.citations.recheck import recheck
 from assistant.encoder import CrossEncoder
 from assistant.export import parse_json
+from assistant.export.formats.json import MAX_BYTES
 from assistant.retrieval.documents import Document, Passage
 from models.encoders import ENTAILMENT, prepare_encoder
 from models.errors import FootnoteError
-from ui.jsonl import read_lines
+from ui.input_files import parse_line, read_file, read_lines
 from ui.terminal import report
 
 MAX_LINE_CHARACTERS = 1_000_000
@@ -44,10 +45,7 @@ def _checker() -> Checker:
 
 
 def _check_export(path: Path) -> int:
-    try:
-        _, messages = parse_json(path.read_bytes())
-    except OSError as error:
-        raise FootnoteError(f"Cannot read {path}: {error.strerror}.") from error
+    _, messages = parse_json(read_file(path, MAX_BYTES))
     questions: dict[str | None, str] = {message.id: message.text for message in messages}
     total = changed = 0
     for message in messages:
@@ -82,12 +80,7 @@ def _check_batch(path: str) -> int:
 def _parse(text: str) -> _Line:
     if len(text) > MAX_LINE_CHARACTERS:
         raise FootnoteError(f"The line is over the limit of {MAX_LINE_CHARACTERS:,} characters.")
-    try:
-        return _Line.model_validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise FootnoteError(f"{where}: {first['msg']}." if where else f"{first['msg']}.") from error
+    return parse_line(text, _Line)
 
 
 def _write(record: dict[str, object]) -> None:

@@ -7,7 +7,7 @@ from assistant.export import import_json
 from assistant.export.formats.json import MAX_BYTES
 from assistant.settings import home_folder
 from assistant.store import Store
-from models.errors import FootnoteError
+from ui.input_files import read_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        with args.file.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise FootnoteError(f"Cannot read {args.file}: {error.strerror}.") from error
+    content = read_file(args.file, MAX_BYTES)
     print(import_json(Store(home_folder()), content).id)
     return 0

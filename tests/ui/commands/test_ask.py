@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -10,6 +11,7 @@ from ui.cli import main
 
 SCRIPT = {
     "bridge": "[Search(Ormley Bridge length) -> The Ormley Bridge is 412 m long.",
+    "Vantongeren": "[Search(Vantongeren \x1b[2J chess) ->",
     "date": "[Calendar(today) -> It is 6 May 2031.",
     "sum": "[Calculator(2 + 2) -> That makes 4. \x1b[KBye!",
 }
@@ -38,6 +40,22 @@ def test_the_answer_streams_with_its_citation_and_then_its_sources(scripted, mon
 def test_a_reply_cannot_control_the_terminal(scripted, capsys):
     main(["ask", "sum"])
     assert capsys.readouterr().out == "That makes 4. [KBye!\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "sends"), [("y\n", True), ("\n", False), ("", False)], ids=["yes", "enter", "ctrl-d"]
+)
+def test_a_held_query_is_sent_only_on_a_yes(scripted, monkeypatch, capsys, typed, sends):
+    keyboard = io.StringIO(typed)
+    keyboard.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", keyboard)
+    with LoopbackWeb() as web:
+        web.use(monkeypatch)
+        assert main(["ask", "Look at this note: Vantongeren plays chess.", "--tools", "web"]) == 0
+    err = capsys.readouterr().err
+    assert "Send it?" in err
+    assert "\x1b" not in err
+    assert bool(web.queries) == sends
 
 
 def test_a_conversation_keeps_its_switches_until_tools_changes_them(scripted, capsys):
