@@ -23,7 +23,11 @@ def models_folder() -> Path:
 
 
 def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    if size >= 1e9:
+        return f"{size / 1e9:.1f} GB"
+    if size >= 1e6:
+        return f"{size / 1e6:.0f} MB"
+    return f"{max(size / 1e3, 1):.0f} kB" if size else "0 kB"
 
 
 def require_space(folder: Path, needed: int) -> None:

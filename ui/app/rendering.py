@@ -13,6 +13,7 @@ from markupsafe import Markup
 from assistant.citations.marks import supporting_spans
 from assistant.export.links import source_link
 from assistant.messages import NO_SOURCE_NOTE, TOOL_NAMES, Message, Sentence, Source
+from models.folders import size_text
 
 _LIBRARY_FILE = re.compile(r"file://(/library/\w+/[\w%.~-]+)")
 
@@ -27,14 +28,10 @@ def _environment() -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals.update(NO_SOURCE_NOTE=NO_SOURCE_NOTE, TOOL_NAMES=TOOL_NAMES)
-    environment.filters.update({f.__name__: f for f in (clipboard_text, day, link, marked, minute, site, size)})
+    environment.filters.update(
+        {f.__name__: f for f in (clipboard_text, day, link, marked, minute, site)}, size=size_text
+    )
     return environment
-
-
-def size(count: int) -> str:
-    if count >= 1e9:
-        return f"{count / 1e9:.1f} GB"
-    return f"{count / 1e6:.0f} MB" if count >= 1e6 else f"{max(count / 1e3, 1):.0f} kB"
 
 
 def local_time(stamp: str) -> datetime | None:

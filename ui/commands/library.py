@@ -1,7 +1,6 @@
 """Add, list, remove and search your own files and offline Wikipedia."""
 
 import argparse
-import math
 import os
 import sys
 import textwrap
@@ -11,7 +10,8 @@ from pathlib import Path
 
 from assistant.library import SUFFIXES, Entry, Library, LibraryError
 from assistant.settings import home_folder
-from ui.terminal import report
+from models.folders import size_text
+from ui.terminal import printable, report
 
 EMPTY = "The library is empty. Add files with `footnote library add PATH`."
 
@@ -119,12 +119,11 @@ def _search(library: Library, query: str) -> int:
         print("Nothing in the library answers that." + (" The nearest passages:" if passages else ""), file=sys.stderr)
     for passage in passages:
         page = f", page {passage.document.page}" if passage.document.page else ""
-        print(f"{passage.document.title}{page}\n{textwrap.indent(passage.text, '    ')}")
+        print(printable(f"{passage.document.title}{page}\n{textwrap.indent(passage.text, '    ')}"))
     return 0 if answers else 1
 
 
 def _describe(entry: Entry) -> str:
-    size = f"{entry.size / 1e6:,.1f} MB" if entry.size >= 1e6 else f"{math.ceil(entry.size / 1e3)} kB"
     pages = f"{entry.pages} p." if entry.pages else ""
-    line = f"{entry.id}  {entry.added[:10]}  {entry.kind:8} {size:>10} {pages:>8}  {entry.name}"
+    line = f"{entry.id}  {entry.added[:10]}  {entry.kind:8} {size_text(entry.size):>8} {pages:>8}  {entry.name}"
     return f"{line}  ({entry.note})" if entry.note else line

@@ -9,6 +9,7 @@ from assistant.tools.translator.mentions import find_mentions
 from assistant.tools.translator.request import read_request
 from assistant.writer import Writer
 from models.catalog import M2M100, TRANSLATE_EXTRA
+from models.folders import size_text
 
 Translation = ChatTranslation | M2M100Translation
 
@@ -99,6 +100,7 @@ def _cannot(source: Guess, target: str) -> str:
             return f"No translation model here knows {language_name(language)}."
     steps = [] if M2M100.runnable else [f"install {TRANSLATE_EXTRA}"]
     if not M2M100.installed:
-        steps.append(f"download it in Settings or with `footnote models download {M2M100.name}` (1.9 GB)")
+        size = size_text(M2M100.download_bytes)
+        steps.append(f"download it in Settings or with `footnote models download {M2M100.name}` ({size})")
     direction = _direction(source if source.sure or target == "en" else None, target)
     return f"Translating {direction} needs the {M2M100.title} model. To get it, {', then '.join(steps)}."
