@@ -24,10 +24,9 @@ STATIC = Path(__file__).parent / "static"
 _FORM_BYTES = 1_000_000  # what a request may hold beside its files
 
 
-def create_app(assistant: Assistant, *, host: str, password: str | None = None, model: str | None = None) -> FastAPI:
-    """`model` is the one named on the command line."""
+def create_app(assistant: Assistant, *, host: str, password: str | None = None) -> FastAPI:
     conversations = Conversations(assistant)
-    parts = conversations, Chat(assistant, conversations), SettingsDialog(assistant, model), LibraryDialog(assistant)
+    parts = conversations, Chat(assistant, conversations), SettingsDialog(assistant), LibraryDialog(assistant)
     functions = {action.__name__: server_function(action) for part in parts for action in part.actions}
 
     with gr.Blocks(title="Footnote", analytics_enabled=False) as blocks:

@@ -22,7 +22,7 @@ MAX_INSTRUCTION_CHARACTERS = 2000
 @dataclass
 class SettingsDialog:
     assistant: Assistant
-    wanted_model: str | None  # the last one asked for, which "Try again" loads
+    chosen_model: str | None = None  # the last one asked for in the dialog
     downloads: Jobs = field(default_factory=Jobs)
 
     @property
@@ -34,7 +34,7 @@ class SettingsDialog:
         ]
 
     def show_settings(self) -> Update:
-        saved, fixed_server = self.assistant.store.settings(), bool(os.environ.get("FOOTNOTE_SEARXNG_URL"))
+        saved, fixed_server = self.assistant.store.settings(), bool(os.environ.get("FOOTNOTE_SEARXNG_URL", "").strip())
         return Update(dialog=macros("settings").settings(saved, engine_names(), REGIONS, fixed_server, self._models()))
 
     def save_settings(
@@ -67,11 +67,14 @@ class SettingsDialog:
         return Update(html=[self._models(), *readiness_html(self.assistant)])
 
     def use_model(self, name: str) -> Update:
-        self.wanted_model = typed_path(name)
+        self.chosen_model = typed_path(name)
         return self.retry_model()
 
     def retry_model(self) -> Update:
-        self.assistant.use_model(self.wanted_model or self.assistant.store.settings().model)
+        if self.chosen_model:
+            self.assistant.use_model(self.chosen_model)
+        else:
+            self.assistant.start()  # unlike a choice, a model named on the command line is not saved
         return self.models()
 
     def download_model(self, name: str) -> Update:

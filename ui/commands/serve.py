@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     gc.enable()
 
     with listener, closing(Assistant(home_folder(), args.model)) as assistant:
-        app = create_app(assistant, host=args.host, password=password, model=args.model)
+        app = create_app(assistant, host=args.host, password=password)
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=3)
         url = _url(listener)
         print(f"Footnote is at {url} (Ctrl-C stops it)", flush=True)

@@ -1,4 +1,5 @@
 import threading
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from models.errors import ModelError
 from models.progress import Progress
 from tests.scripted import ScriptedEngine
 from tests.ui.app.browser import ask, button, finished, send, switch
+from ui.app.settings import SettingsDialog
 
 
 @pytest.fixture(autouse=True)
@@ -66,6 +68,13 @@ def test_a_first_start_shows_progress_and_a_failure_can_be_retried(open_app, pag
     steps.release()
     expect(finished(reply)).to_contain_text("Hello to you.")
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_trying_the_model_of_one_run_again_does_not_make_it_the_saved_choice(home):
+    with closing(Assistant(home, "small", loader=lambda reference, report: scripted_model(reference))) as assistant:
+        SettingsDialog(assistant).retry_model()
+        reply = assistant.ask(assistant.new_conversation(), "Hello").result()
+        assert (reply.model, assistant.store.settings().model) == ("small", None)
 
 
 def test_models_are_downloaded_chosen_and_removed(open_app, page, home, monkeypatch):
