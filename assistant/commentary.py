@@ -1,6 +1,5 @@
 """What the model writes around its calls: cut into sentences, each held against the results so far."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from assistant import syntax
@@ -19,12 +18,8 @@ class Commentary:
         self._stream = SentenceStream()
         self._results: list[Call] = []
         self._facts: list[Passage] = []
-        self._follows_call = False
 
     def feed(self, words: str) -> Iterator[Event]:
-        if self._follows_call and not self._stream.pending[-1:].strip():
-            words = words.lstrip(" ")  # the space on the other side of the call serves
-        self._follows_call = False
         yield from self._tell(self._stream.feed(words))
 
     def flush(self) -> Iterator[Event]:
@@ -32,14 +27,13 @@ class Commentary:
 
     def pause(self) -> Iterator[Event]:
         """Before a call. A sentence that the call interrupts is checked whole, after it."""
-        if re.search(r"[.!?:]\s*\Z", self._stream.pending):
-            yield from self.flush()
+        if ended := self._stream.flush_if_ended():
+            yield from self._tell(ended)
 
     def learn(self, call: Call, facts: Sequence[Passage] = ()) -> None:
         """`facts` are the passages behind an answer that QA gave."""
         self._results.append(call)
         self._facts += facts
-        self._follows_call = True
 
     def quote(self, call: Call) -> Iterator[Event]:
         """A tool's result as the answer, word for word."""

@@ -40,6 +40,8 @@ class Decoder:
         self._refused: dict[int, dict[int, float]] = {}
         self._refusals = 0
         self._expected: list[int] = []
+        self._ends_in_space = True  # of the text so far
+        self._follows_call = False
         self.given_inputs: dict[str, str] = {}  # by call name: used once, in place of what the model would write
         self.switched_off: Collection[str] = ()  # a trained model that opens with one of these is told so
         self.ran_out = False  # of tokens, before the model had finished
@@ -107,23 +109,27 @@ class Decoder:
         before = self.text
         for piece in self._pieces(temperature):
             if syntax.OPEN in piece or not held:
-                if held:
-                    yield held
+                yield from self._shown(held)
                 before, held, self._opened_at = before + held, "", len(self._tokens) - 1
             held += piece
             window = before[-1:] + held
             opening = syntax.OPENING.search(window, len(before[-1:]))
             partial = opening or syntax.PARTIAL_OPENING.search(window, len(before[-1:]))
             if not partial or syntax.ends_in_code(before + held.partition(syntax.OPEN)[0]):
-                yield held
+                yield from self._shown(held)
                 before, held = before + held, ""
             elif opening:
-                if lead := held.partition(syntax.OPEN)[0]:
-                    yield lead
+                yield from self._shown(held.partition(syntax.OPEN)[0])
+                self._follows_call = True
                 return opening[1]
-        if held:
-            yield held
+        yield from self._shown(held)
         return None
+
+    def _shown(self, text: str) -> Iterator[str]:
+        """A call has a space on each side, and one serves."""
+        if text := text.lstrip(" ") if self._follows_call and self._ends_in_space else text:
+            self._follows_call, self._ends_in_space = False, text[-1].isspace()
+            yield text
 
     def _is_half_hearted(self, name: str) -> bool:
         if name not in (syntax.SEARCH, syntax.QA) or self._opened_at != self._start or not self._search_margin:

@@ -13,9 +13,10 @@ from assistant.decoding import Decoder
 from assistant.encoder import CrossEncoder
 from assistant.engine import Job
 from assistant.events import Writing
+from assistant.evidence_sums import ExactTools, check_against_calls, write_with_calls
 from assistant.length import LONG, length_for
 from assistant.loading import LoadedModel
-from assistant.messages import Sentence, Text
+from assistant.messages import Call, Sentence, Text
 from assistant.narration import Checked
 from assistant.retrieval.documents import Passage
 
@@ -36,7 +37,7 @@ _FOUND_NOTHING = re.compile(
 )
 
 
-Piece = Writing | Text | Checked
+Piece = Writing | Text | Call | Checked
 
 
 def _is_statement(sentence: str) -> bool:
@@ -49,6 +50,7 @@ class AnswerWriter:
         self,
         model: LoadedModel,
         checker: Checker,
+        tools: ExactTools,
         job: Job,
         turns: list[prompt.Turn],
         question: str,
@@ -56,6 +58,8 @@ class AnswerWriter:
     ) -> None:
         self._engine = model.engine
         self._checker = checker
+        self._tools = tools
+        self._calls: list[Call] = []
         self._job = job
         self._question = question
         self._length = length_for(question)
@@ -66,6 +70,7 @@ class AnswerWriter:
         """The answer, with one more try at a sentence that fails its check. No sentence: the evidence has no answer."""
         text, retries = "", self._length.retries
         said: list[str] = []
+        self._calls = []
         draft = self._draft(text, "", temperature)
         while len(said) < self._length.sentences and (piece := next(draft, None)) is not None:
             if not isinstance(piece, Sentence):
@@ -127,7 +132,9 @@ class AnswerWriter:
     def _repeats(sentence: str, said: Sequence[str]) -> bool:
         return any(sentence == earlier or rouge1_precision(sentence, earlier) >= REPEATED for earlier in said)
 
-    def _try_again(self, text: str, closest: str, said: Sequence[str]) -> Generator[Writing, None, Checked | None]:
+    def _try_again(
+        self, text: str, closest: str, said: Sequence[str]
+    ) -> Generator[Writing | Call, None, Checked | None]:
         """Start the sentence with the words of the closest source, which the model then tends to follow."""
         yield Writing("")
         seed = " ".join(_CONNECTIVE.sub("", closest).split()[:SEED_WORDS])
@@ -139,17 +146,22 @@ class AnswerWriter:
                     if checked.cites and not self._falls_short(checked) and not self._repeats(piece.text, said)
                     else None
                 )
-            if isinstance(piece, Writing):
+            if isinstance(piece, Writing | Call):
                 yield piece
         return None
 
-    def _draft(self, text: str, seed: str, temperature: float) -> Iterator[Writing | Text | Sentence]:
+    def _draft(self, text: str, seed: str, temperature: float) -> Iterator[Writing | Text | Call | Sentence]:
         decoder = Decoder(self._engine, self._prompt, self._job, max_tokens=self._length.tokens)
         decoder.append(text + seed)
         stream = SentenceStream()
         finished_one = bool(text.strip())
-        for words in chain([seed], decoder.write_words(temperature=temperature)):
-            for piece in stream.feed(words):
+        for written in chain([seed], write_with_calls(decoder, self._tools, temperature)):
+            if isinstance(written, Call):
+                yield from stream.flush_if_ended()
+                self._calls.append(written)
+                yield written
+                continue
+            for piece in stream.feed(written):
                 finished_one |= isinstance(piece, Sentence)
                 yield piece
             yield Writing(stream.pending)
@@ -158,6 +170,8 @@ class AnswerWriter:
 
     def _check(self, sentence: Sentence) -> Checked:
         claim = strip_marks(sentence.text)
+        if self._calls and (computed := check_against_calls(claim, self._calls, self._question, self._passages)):
+            return computed
         return Checked.of(claim, self._passages, self._checker.check(claim, self._passages, self._question))
 
     def _fit(self, turns: list[prompt.Turn], task: str) -> list[int]:

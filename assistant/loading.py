@@ -23,13 +23,13 @@ class LoadedModel:
 
     def prompt_for(self, task: Task) -> prompt.Prompt:
         """A reply and the reading ahead of it must see the same turns, or the cache is lost."""
-        opening = self.opening(task.tools, task.instructions)
+        opening = self._opening(task.tools, task.instructions)
         return prompt.build(self.engine, opening, task.history, self.engine.context_size, with_calls=bool(task.tools))
 
     def opening_tokens(self, tools: Collection[ToolName], instructions: str) -> list[int]:
-        return prompt.prefix_tokens(self.engine, self.opening(tools, instructions))
+        return prompt.prefix_tokens(self.engine, self._opening(tools, instructions))
 
-    def opening(self, tools: Collection[ToolName], instructions: str) -> list[prompt.Turn]:
+    def _opening(self, tools: Collection[ToolName], instructions: str) -> list[prompt.Turn]:
         """What stands before the first question. A small context gets only the examples that leave it room."""
         turns = prompt.opening_turns(tools, instructions, few_shot=not self.calls_tools)
         while len(turns) > 3 and len(prompt.prefix_tokens(self.engine, turns)) > self.engine.context_size // 2:

@@ -10,6 +10,7 @@ from assistant.engine.template import ChatTemplate
 from assistant.length import LONG, length_for
 from assistant.messages import Call, Message, ToolName
 from assistant.retrieval.documents import Passage
+from assistant.retrieval.recency import speaks_of_time
 from assistant.writer import Role
 
 Turn = tuple[Role, str]
@@ -73,11 +74,14 @@ def opening_turns(tools: Collection[ToolName], instructions: str, *, few_shot: b
 def evidence_question(question: str, passages: Sequence[Passage], *, asked: str | None = None, task: str = "") -> str:
     """The user's turn again, now with its sources. It starts as it was `asked`, which the cache already holds.
 
-    Code places the citations, so the sources need no numbers.
+    Code places the citations, so the sources need no numbers. A date takes as long to read as half a sentence, so
+    pages have theirs only where the question speaks of time.
     """
+    is_dated = speaks_of_time(question)
     by_page: dict[tuple[str, str | None], list[str]] = {}
     for passage in passages:
-        by_page.setdefault((passage.document.url, passage.document.published), []).append(_closed(passage.text))
+        page = passage.document
+        by_page.setdefault((page.url, page.published if is_dated else None), []).append(_closed(passage.text))
     lines = [f"- {f'({date}) ' if date else ''}{' '.join(texts)}" for (_, date), texts in by_page.items()]
     sources = "\n".join(" ".join(line.split()) for line in lines)
     return f"{asked or question}\n\nSources:\n{sources}\n\nQuestion: {question}\n{task}".rstrip()

@@ -8,6 +8,7 @@ from assistant.commentary import Commentary
 from assistant.decoding import Decoder, Request
 from assistant.engine import Job
 from assistant.events import CallFinished, CallStarted, Event
+from assistant.evidence_sums import NAMES, ExactTools
 from assistant.generator import AnswerWriter, Piece
 from assistant.interpreter import Interpreter
 from assistant.length import length_for
@@ -40,10 +41,7 @@ class Turn:
         self._task, self._engine, self._toolbox, self._context, self._job = task, model.engine, toolbox, context, job
         self._model = model
         self._names = callable_names(task.tools)
-        self._opening = model.opening(task.tools, task.instructions)
-        self._prompt = prompt.build(
-            self._engine, self._opening, task.history, self._engine.context_size, with_calls=bool(task.tools)
-        )
+        self._prompt = model.prompt_for(task)
         tokens = prompt.to_tokens(self._engine, self._prompt.turns)
         self._research = Research(toolbox, task.tools, task.history, task.allowed_query)
         is_prompted = task.tools and not model.calls_tools
@@ -57,7 +55,7 @@ class Turn:
         self._calls: dict[Request, Call] = {}
 
     def events(self) -> Iterator[Event]:
-        self._engine.preload(prompt.prefix_tokens(self._engine, self._opening), self._job)
+        self._engine.preload(self._model.opening_tokens(self._task.tools, self._task.instructions), self._job)
         if self._interpreter.is_english and (query := self._research.given_query()):
             self._decoder.given_inputs[syntax.SEARCH] = query
         request = self._users_request() or (yield from self._write())
@@ -142,7 +140,7 @@ class Turn:
         return True
 
     def _answer_from_evidence(self, request: Request) -> Iterator[Event]:
-        """No call can follow evidence, so nothing that a page or a file says can start one."""
+        """Only a sum or a date can follow evidence, so nothing that a page or a file says can send anything out."""
         yield from self._commentary.flush()
         question = yield from self._interpreter.to_english()
         self._narrator.translate = self._interpreter.from_english()
@@ -151,8 +149,9 @@ class Turn:
         if not found.passages:
             yield from self._decline(found)
             return
+        tools = ExactTools(self._names & NAMES, lambda request: self._call_local(request)[0])
         turns = self._prompt.turns
-        writer = AnswerWriter(self._model, self._toolbox.checker, self._job, turns, question, found.passages)
+        writer = AnswerWriter(self._model, self._toolbox.checker, tools, self._job, turns, question, found.passages)
         pieces: Iterable[Piece] = (
             writer.best_of_several(self._toolbox.scorer, self._context.report)
             if self._task.thorough
@@ -161,8 +160,11 @@ class Turn:
         self._narrator.new_paragraph()
         checked = []
         for piece in pieces:
-            checked += [piece] if isinstance(piece, Checked) else []
-            yield from self._narrator.tell(piece)
+            if isinstance(piece, Call):
+                yield from (CallStarted(piece.model_copy(update={"result": None, "error": None})), CallFinished(piece))
+            else:
+                checked += [piece] if isinstance(piece, Checked) else []
+                yield from self._narrator.tell(piece)
         if checked:
             yield from self._narrator.caveats(checked, find_period(question, self._context.now))
         else:

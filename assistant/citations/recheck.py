@@ -31,8 +31,10 @@ def _check(
     claim = sentence.original or sentence.text
     searches = [call for call in calls if call.tool in ("web", "library")]
     has_evidence = bool(searches or sentence.sources)
-    if all(call.name == QA for call in searches):
-        computed = check_computed(claim, calls, question)
+    from_evidence = any(call.name != QA for call in searches)
+    if not from_evidence or calls[-1] not in searches:  # a sum or a date may have followed the evidence
+        given = [question, *(source.quote for source in message.sources if from_evidence)]
+        computed = check_computed(claim, calls, "\n".join(given))
         if computed.verdict != "none" or not has_evidence:
             return computed.model_copy(update={"sources": sentence.sources if computed.verdict == "computed" else []})
     sources = [source for source in message.sources if source.n in sentence.sources] or message.sources

@@ -59,6 +59,10 @@ class SentenceStream:
         """Whatever is pending. The stream may be fed again, and goes on in the same line."""
         return self._cut(final=True)
 
+    def flush_if_ended(self) -> list[Piece]:
+        """For a pause in the text: a sentence that is under way stays whole."""
+        return self.flush() if re.search(r"[.!?:]\s*\Z", self.pending) else []
+
     def _cut(self, *, final: bool) -> list[Piece]:
         line = self.pending
         markers = None if self._mid_line else _MARKERS.match(line)

@@ -19,6 +19,7 @@ RELATIVE = re.compile(
 )
 INSIDE_SENTENCE = re.compile(r"(?<=\w )|(?<=[\"“])")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+ASKS_WHEN = re.compile(r"\b(?:when|now|(?:what|which) (?:date|day|month|year))\b", re.IGNORECASE)
 UNDATED_DAYS = 90
 PERIOD_WEIGHT, LATEST_WEIGHT, UNASKED_WEIGHT = 1.0, 0.8, 0.25
 
@@ -42,6 +43,10 @@ def find_period(text: str, now: datetime) -> Period | None:
     if not match:
         return None
     return Period(match[0], *resolve(match, now.date()))
+
+
+def speaks_of_time(text: str) -> bool:
+    return bool(relative_dates(text) or YEAR.search(text) or ASKS_WHEN.search(text))
 
 
 def relative_dates(text: str) -> list[re.Match[str]]:

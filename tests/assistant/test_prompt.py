@@ -1,11 +1,13 @@
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import prompt
 from assistant.engine.template import ChatTemplate
 from assistant.messages import Message, Text
+from assistant.retrieval.documents import Document, Passage
 from tests.scripted import TEMPLATE, ScriptedEngine
 
 ENGINE = ScriptedEngine({})
@@ -40,3 +42,9 @@ def test_a_template_without_a_system_role_still_gets_the_instructions():
     engine.template = ChatTemplate(refusal + TEMPLATE)
     tokens = prompt.to_tokens(engine, [("system", "Be brief."), ("user", "Hi {{ 1 + 1 }}")])
     assert engine.decode(tokens) == b"<user>Be brief.\n\nHi {{ 1 + 1 }}</><assistant>"
+
+
+@pytest.mark.parametrize(("question", "dated"), [("Who won this week?", True), ("Who wrote it?", False)])
+def test_a_page_has_its_date_only_where_the_question_speaks_of_time(question, dated):
+    passage = Passage(Document("https://example.org", "", "Ada did.", "2031-05-02"), "Ada did.", 1.0)
+    assert ("(2031-05-02) Ada did." in prompt.evidence_question(question, [passage])) == dated

@@ -47,9 +47,9 @@ def holds(text, answers):
     return any(plain(answer) in plain(text) for answer in answers)
 
 
-def tokens(tokenizer, quotes):
+def tokens(tokenizer, question, quotes):
     """What the quotes, with their pages' dates, add to the prompt."""
-    with_quotes, without = (len(tokenizer.encode(evidence_question("?", given)).ids) for given in (quotes, []))
+    with_quotes, without = (len(tokenizer.encode(evidence_question(question, given)).ids) for given in (quotes, []))
     return with_quotes - without
 
 
@@ -67,7 +67,7 @@ def measure(web, case, evidence_words, tokenizer=None):
         "declined": not evidence.answers,
         "declined, though the evidence holds it": not evidence.answers and any(holds(q, answers) for q in quotes),
         "words": sum(map(word_count, quotes)),
-        **({"tokens": tokens(tokenizer, evidence.passages)} if tokenizer else {}),
+        **({"tokens": tokens(tokenizer, case["question"], evidence.passages)} if tokenizer else {}),
         "seconds of the last ranking": web.retriever.seconds,
         "seconds in all": seconds,
     }

@@ -78,4 +78,4 @@ def _save_merged_weights(run: Run, trained: Path, target: Path) -> None:
 
 def _size(path: Path) -> str:
     size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
-    return size_text(size) if size >= 1e6 else f"{size / 1e3:.0f} kB"
+    return size_text(size)

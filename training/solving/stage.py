@@ -14,6 +14,8 @@ from training.report.blocks import Table
 from training.run import Run
 from training.solving.steps import Unusable, Worked, enlarged, with_calls
 
+_ROUNDING = Decimal("0.00001")  # some sets write 1/3 out as 0.333333
+
 
 class Problem(BaseModel):
     question: str
@@ -57,6 +59,6 @@ def worked_out(problem: Problem, random: Random, large_share: float) -> Worked |
         worked = with_calls(problem.question, problem.solution, {})
     except Unusable:
         return None
-    if worked.results[-1] != problem.answer:
+    if abs(worked.results[-1] - problem.answer) > _ROUNDING:
         return None
     return (random.random() < large_share and enlarged(problem.question, problem.solution, random)) or worked

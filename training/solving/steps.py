@@ -13,7 +13,7 @@ from training.toolformer.heuristics import COMMON_KNOWLEDGE
 _TRIES = 40
 
 _NUMBER = r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?!\w)"
-_LABEL = r"(?:[ /-][A-Za-z']{2,}){0,5}(?: ?\([A-Za-z][^()\d]*\))?"  # "8 (red)", "24 pencils/pack"
+_LABEL = r"(?:[ /-][A-Za-z']{2,}){0,7}(?: ?\([A-Za-z][^()\d]*\))?"  # "8 (red)", "24 pencils/pack"
 _OPERAND = rf"\(*\$?{_NUMBER}%?{_LABEL}\)*"
 _OPERATOR = r" ?[-+*/×÷] ?| x "
 _SUM = rf"{_OPERAND}(?:(?:{_OPERATOR}){_OPERAND})+"
@@ -57,7 +57,7 @@ def with_calls(question: str, solution: str, swaps: Swaps, *, commas: bool = Fal
             call = calculate(_without_labels(worded))
         except ToolError as error:
             raise Unusable from error
-        if not re.fullmatch(r"\d+(?:\.\d{1,3})?", call.result):
+        if not re.fullmatch(r"\d+(?:\.\d{1,6})?", call.result):
             raise Unusable
         result = Decimal(call.result)
         if values.setdefault(_value(match["result"]), result) != result:  # one number would stand for two things
