@@ -16,7 +16,7 @@ from assistant.loading import LoadedModel
 from assistant.messages import Call, ToolName
 from assistant.narration import CUT_QUESTION, CUT_REPLY, NEEDS_CONSENT, NOT_FOUND, Checked, Narrator
 from assistant.research import Findings, Research
-from assistant.retrieval.recency import find_period
+from assistant.retrieval.recency import YEAR, find_period
 from assistant.steering import steer
 from assistant.task import Task
 from assistant.toolbox import Toolbox
@@ -26,6 +26,7 @@ from models.errors import FootnoteError
 MAX_CALLS = 6
 MAX_REPLY_TOKENS = 1500
 THOROUGH_EVIDENCE = 2
+GUESSED_DATE = "That date is a guess: nothing in the conversation gives it."
 
 LOCAL_TOOLS: dict[str, ToolName] = {
     syntax.CALCULATOR: "calculator",
@@ -183,11 +184,19 @@ class Turn:
     def _call_local(self, request: Request) -> tuple[Call, bool]:
         """The finished call, and whether its input was no matter for this tool."""
         call = Call(tool=LOCAL_TOOLS[request.name], name=request.name, input=request.input)
+        if request.name == syntax.CALENDAR and self._retries_with_a_guess(request):
+            return call.model_copy(update={"error": GUESSED_DATE}), False
         try:
             result = getattr(self._toolbox, call.tool)(request.input, self._context)
         except FootnoteError as error:
             return call.model_copy(update={"error": str(error)}), isinstance(error, WrongTool)
         return call.model_copy(update={"result": result.text, "note": result.note}), False
+
+    def _retries_with_a_guess(self, request: Request) -> bool:
+        """Told that a festival's name is no date, the model makes one up."""
+        calls = self._calls.values()
+        known = " ".join([*(message.text for message in self._task.history), *(call.result or "" for call in calls)])
+        return any(call.error for call in calls) and any(year not in known for year in YEAR.findall(request.input))
 
     def _finish(self, request: Request, call: Call) -> Iterator[Event]:
         self._calls[request] = call

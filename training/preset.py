@@ -28,7 +28,8 @@ class RefineSettings(Section):
     """A second round, on what mends the first one's failures. Without `extra` there is none."""
 
     extra: list[Corpus] = []
-    replay: float = Field(default=0.25, ge=0, le=1)  # the share of the first round's examples that is seen again
+    repeat: list[str] = []  # sources of the first round whose examples are all seen again
+    replay: float = Field(default=0.25, ge=0, le=1)  # the share of its other examples that is seen again
     rate: PositiveFloat | None = None  # by default the first round's
 
 

@@ -18,5 +18,5 @@ def run(run: Run) -> None:
     show_counts(run, [*old, *new])
     learner = Learner(run, tokenizer)
     set_peft_model_state_dict(learner.model, load_peft_weights(str(run.out / "finetune" / "model"), device="cpu"))
-    replayed = old[: round(len(old) * settings.replay)]
+    replayed = [e for n, e in enumerate(old) if e.source in settings.repeat or n < round(len(old) * settings.replay)]
     learner.learn([*new, *replayed], first.model_copy(update={"rate": settings.rate or first.rate, "epochs": 1}))

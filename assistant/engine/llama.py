@@ -35,7 +35,7 @@ class LlamaEngine:
         self.context_size = min(CONTEXT_SIZE, llama_cpp.llama_model_n_ctx_train(self._model))
         self._context = _open_context(self._model, self.context_size)
         files = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in (gguf, adapter) if file]
-        identity = f"{llama_cpp.__version__}{files}"
+        identity = f"{llama_cpp.__version__}{files}{_key_type(self._model)}"
         lora = Adapter(self._context, adapter) if adapter else None
         self.cache = LlamaCache(self._context, self._vocabulary.size, identity, lora)
         self._openings = SavedStates(models_folder() / "prefixes", OPENINGS_LIMIT)
@@ -118,6 +118,13 @@ def _load_model(gguf: Path) -> llama_cpp.llama_model_p:
     return model
 
 
+def _key_type(model: llama_cpp.llama_model_p) -> int:
+    """8-bit keys save a quarter of the cache. They come in blocks of 32, which must fill a head."""
+    heads = llama_cpp.llama_model_n_head(model)
+    fits = heads > 0 and llama_cpp.llama_model_n_embd(model) % (32 * heads) == 0
+    return llama_cpp.GGML_TYPE_Q8_0 if fits else llama_cpp.GGML_TYPE_F16
+
+
 def _open_context(model: llama_cpp.llama_model_p, size: int) -> llama_cpp.llama_context_p:
     params = llama_cpp.llama_context_default_params()
     params.n_ctx = size
@@ -129,6 +136,7 @@ def _open_context(model: llama_cpp.llama_model_p, size: int) -> llama_cpp.llama_
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         # Without it, each token of a batch holds a score for every head and position: 0.5 MB with the default model.
         params.n_ubatch = CPU_BATCH
+    params.type_k = _key_type(model)
     context = llama_cpp.llama_init_from_model(model, params)
     if not context:
         raise ModelError("There is not enough memory for the model's context. Choose a smaller model.")

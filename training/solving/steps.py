@@ -21,6 +21,7 @@ _SUM = rf"{_OPERAND}(?:(?:{_OPERATOR}){_OPERAND})+"
 _STEP = rf"(?P<sum>{_SUM})(?P<link>(?:\n+[^\n\d=]*)? ?= )(?P<currency>\$?)(?P<result>{_NUMBER})(?![.,]?\d)"
 _STEP_OR_NUMBER = re.compile(rf"{_STEP}(?!{_LABEL}(?:{_OPERATOR})\(*\$?\d)|(?P<item>^\d\. )|{_NUMBER}", re.MULTILINE)
 _BOX = re.compile(r"\$\\boxed\{\\?(\$?[\d.,]+)\}\$( ?) *")
+_GRADING_MARK = re.compile(r"\n#### .*")  # a habit from GSM8K, which the page would show as a heading
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "$": None})
 
 Swaps = Mapping[Decimal, Decimal]
@@ -66,7 +67,7 @@ def with_calls(question: str, solution: str, swaps: Swaps, *, commas: bool = Fal
         shown = f"{result:.2f}" if match["currency"] and result % 1 else call.result
         return f"{worded}{match['link']}{call} {match['currency']}{shown}"
 
-    solution = _BOX.sub(r"\1\2", solution).strip()
+    solution = _BOX.sub(r"\1\2", _GRADING_MARK.sub("", solution)).strip()
     steps = list(_STEP_OR_NUMBER.finditer(solution))
     stated = {_value(step["result"]) for step in steps if step["sum"]}
     unexplained = {n for step in steps if not step["item"] for n in _numbers(step[0])} - stated - set(asked)

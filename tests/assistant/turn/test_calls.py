@@ -41,6 +41,13 @@ def test_a_failed_call_gives_the_model_a_reason_to_retry_on(chat):
     assert reply.answer == "It is 0.25."
 
 
+def test_a_date_that_is_made_up_after_a_failure_is_not_computed_with(chat):
+    script = "[Calendar(days until the Ormley fair) -> [Calendar(days until 25 December 2040) -> It is 3521 days away."
+    reply = chat({"fair": script}).ask("How long until the Ormley fair?")
+    assert [call.result for call in reply.calls] == [None, None]
+    assert reply.sentences[-1].verdict == "unsupported"
+
+
 def test_unbalanced_parentheses_are_mended(chat):
     reply = chat({"sum": "[Calculator(5 + 3) * 2) -> It is 16."}).ask("sum?")
     assert (reply.calls[0].input, reply.calls[0].result) == ("(5 + 3) * 2", "16")
