@@ -40,6 +40,12 @@ _FOUND_NOTHING = re.compile(
 Piece = Writing | Text | Call | Checked
 
 
+def _finds_nothing(checked: Checked) -> bool:
+    """A source may itself speak of missing information, but not of what "the sources" say."""
+    text = checked.sentence.text
+    return bool(_FOUND_NOTHING.search(text)) and (not checked.cites or text.startswith("The sources do"))
+
+
 def _is_statement(sentence: str) -> bool:
     """Not a heading, a title or a question."""
     return sentence.rstrip('"”’)').endswith(".")
@@ -80,7 +86,7 @@ class AnswerWriter:
             if piece.text.endswith("?") and not said:  # the question, echoed
                 continue
             checked = self._check(piece)
-            if self._repeats(piece.text, said) or (not checked.cites and _FOUND_NOTHING.search(piece.text)):
+            if self._repeats(piece.text, said) or _finds_nothing(checked):
                 break
             if self._falls_short(checked):
                 closest = self._closest_source(piece.text, said)

@@ -16,6 +16,7 @@ from assistant.loading import LoadedModel
 from assistant.messages import Call, ToolName
 from assistant.narration import CUT_QUESTION, CUT_REPLY, NEEDS_CONSENT, NOT_FOUND, Checked, Narrator
 from assistant.research import Findings, Research
+from assistant.retrieval.names import find_names
 from assistant.retrieval.recency import YEAR, find_period
 from assistant.steering import steer
 from assistant.task import Task
@@ -92,7 +93,7 @@ class Turn:
         elif request.name == syntax.TRANSLATOR:
             return (yield from self._translate(request))
         elif request.name in LOCAL_TOOLS:
-            yield from self._compute(request)
+            return (yield from self._compute(request))
         elif not self._research.may_run(request):
             self._decoder.refuse_call()
             self._names &= LOCAL_TOOLS.keys()
@@ -103,14 +104,26 @@ class Turn:
             return False
         return True
 
-    def _compute(self, request: Request) -> Iterator[Event]:
+    def _compute(self, request: Request) -> GoesOn:
         yield from self._commentary.pause()
         call, is_wrong_tool = self._call_local(request)
         if is_wrong_tool and self._decoder.reconsider(request.name):
-            return
+            return True
+        if is_wrong_tool and (search := self._search_for_event(request)):
+            yield from self._answer_from_evidence(search)
+            return False
         self._narrator.translate = self._interpreter.from_english()
         yield CallStarted(call)
         yield from self._finish(request, call)
+        return True
+
+    def _search_for_event(self, request: Request) -> Request | None:
+        """The calendar was asked about something with a name of its own, whose date only a source can give."""
+        if request.name != syntax.CALENDAR or self._calls or syntax.SEARCH not in self._names:
+            return None
+        is_named = any(len(name) > 1 for name in find_names(request.input))  # one word is often a friend's
+        search = Request(syntax.SEARCH, request.input)
+        return search if is_named and self._research.may_run(search) else None
 
     def _translate(self, request: Request) -> GoesOn:
         """The translation is the answer, as it stands: a small model would only damage it in retelling."""

@@ -18,7 +18,7 @@ def write_card(run: Run, files: Table) -> None:
     preset = run.preset
     credits = {
         Path(corpus.name).name if corpus.file else corpus.name: COMPOSED if corpus.composer else corpus.credit
-        for corpus in corpora_in(preset)
+        for corpus in sorted(corpora_in(preset), key=lambda corpus: bool(corpus.credit))  # one credit serves each use
     }
     outcomes = {name: read_outcome(run.out / name) for name in STAGES if name != "export"}
     tables = {  # the second round's counts cover the first's, and take their place

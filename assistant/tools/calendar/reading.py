@@ -14,7 +14,8 @@ Lean = Literal["past", "future", "this year"]
 
 class NotUnderstood(WrongTool):
     def __init__(self, words: str) -> None:
-        super().__init__(f'I cannot read "{words[:40]}" as a date. Try a form like: days until 25 December 2030.')
+        # With no example: a small model would give its date as the answer.
+        super().__init__(f'I cannot read "{words[:40]}" as a date. Try a day, a month and a year.')
 
 
 @dataclass(frozen=True)

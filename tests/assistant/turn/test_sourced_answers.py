@@ -110,6 +110,11 @@ def test_an_answer_about_this_week_says_when_its_sources_are_old(chat, web):
     assert (reply.sentences[-1].text, reply.sources[0].published) == (OLD_SOURCES, "2021-11-28")
 
 
+def test_saying_that_the_sources_do_not_answer_is_a_decline_and_never_cited(chat, web):
+    reply = chat({QUESTION: f"{SEARCH} The sources do not say that the Ormley Bridge is 412 m long."}).ask(QUESTION)
+    assert (reply.declined, reply.sources) == (True, [])
+
+
 def test_an_answer_that_owes_nothing_to_the_evidence_is_declined(chat, web):
     reply = chat({QUESTION: f"{SEARCH} Most suspension spans exceed several kilometres."}).ask(QUESTION)
     assert (reply.declined, reply.answer) == (True, NOT_FOUND)

@@ -31,6 +31,17 @@ def test_a_sum_in_thorough_mode_shows_only_the_chosen_answers_call(chat, web):
     assert reply.answer.endswith("Three make 3 * 412 = 1236 m [1].")
 
 
+def test_a_named_event_that_the_calendar_cannot_read_is_searched_for(chat, web):
+    script = "[Calendar(days since Ormley Bridge opened) -> The Ormley Bridge opened on 3 May 2031."
+    reply = chat({QUESTION: script}, trained=True).ask(QUESTION)
+    assert ([call.tool for call in reply.calls], reply.sentences[0].verdict) == (["web"], "supported")
+
+
+def test_a_friends_birthday_is_not_searched_for(chat, web):
+    reply = chat({"Ana": "[Calendar(days until Ana's birthday) -> When is it?"}, trained=True).ask("Ana's birthday?")
+    assert (reply.sent, reply.answer) == ([], "When is it?")
+
+
 def test_a_misstated_result_is_not_cited(chat, web):
     reply = chat({QUESTION: f"{OPENED} That was [Calendar(days since 3 May 2031) -> 40 days ago."}).ask(QUESTION)
     assert (reply.sentences[-1].verdict, reply.sentences[-1].sources) == ("unsupported", [])
