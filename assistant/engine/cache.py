@@ -16,7 +16,7 @@ from models.progress import Progress
 MAX_BATCH = 256
 MIN_BATCH = 16
 SLICE_SECONDS = 1.5  # between reports of progress
-PIECE_TOKENS = 64  # of a saved state. A piece passes through memory: 13 MB with the default model.
+PIECE_TOKENS = 64  # of a saved state. A piece passes through memory: 10 MB with the default model.
 SEQUENCES = 3  # the two lanes, and one that marks a piece while it is copied
 _PIECE = 2
 _ABORTED = 2
