@@ -20,7 +20,7 @@ class Corpus(Section):
     config: str | None = None
     split: str = "train"
     fields: dict[str, str] = {}  # our name for a field = its name in the source
-    skip: int = Field(0, ge=0)
+    skip: int = Field(default=0, ge=0)
     limit: PositiveInt | None = None
     credit: str = ""  # authors and licence, for the card
 

@@ -37,7 +37,8 @@ def run(run: Run) -> None:
         for problem, reply in zip(problems, replies, strict=True):
             yield problem.model_copy(update={"solution": reply.text if reply.ended else ""})
 
-    examples, rows = [], []
+    examples: list[Example] = []
+    rows: list[list] = []
     for number, corpus in enumerate(settings.corpora):
         problems = read_corpus(corpus, Problem, run.data)
         solved = list(

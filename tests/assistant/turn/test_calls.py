@@ -43,7 +43,7 @@ def test_a_failed_call_gives_the_model_a_reason_to_retry_on(chat):
 
 def test_a_date_that_is_made_up_after_a_failure_is_not_computed_with(chat):
     script = "[Calendar(days until the Ormley fair) -> [Calendar(days until 25 December 2040) -> It is 3521 days away."
-    reply = chat({"fair": script}).ask("How long until the Ormley fair?")
+    reply = chat({"fair": script}, trained=True).ask("How long until the Ormley fair?")
     assert [call.result for call in reply.calls] == [None, None]
     assert reply.sentences[-1].verdict == "unsupported"
 

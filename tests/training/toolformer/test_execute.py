@@ -68,7 +68,8 @@ def test_a_corpus_gives_each_reply_without_its_markup_and_a_date_from_its_url(tm
         {"messages": [{"role": role, "content": f"{n} <<note>>"} for n, role in enumerate(roles)]},
     ]
     (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, records)))
-    preset = load_preset("smoke", ["toolformer.corpora=[{file='own', remove='<<.*?>>'}]"], tmp_path)
+    changes = ["toolformer.corpora=[{file='own', remove='<<.*?>>'}]", "solving.corpora=[]"]
+    preset = load_preset("smoke", changes, tmp_path)
     news, first, second = read_texts(Run(tmp_path, preset, "sample"), "QA")
     assert news.date == datetime(2019, 4, 15) and len(news.body) <= 1024
     assert (first.question, first.body, second.question, second.body) == ("0", "1", "2", "3")
