@@ -1,5 +1,6 @@
 """One turn, from the question to the checked answer, as a stream of events."""
 
+import re
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from models.errors import FootnoteError
 MAX_CALLS = 6
 MAX_REPLY_TOKENS = 1500
 THOROUGH_EVIDENCE = 2
+SOMEONES_OWN = re.compile(r"\w['’]s\b|\b(?:my|our)\b", re.IGNORECASE)
 GUESSED_DATE = "That date is a guess: nothing in the conversation gives it."
 
 LOCAL_TOOLS: dict[str, ToolName] = {
@@ -122,8 +124,9 @@ class Turn:
         if request.name != syntax.CALENDAR or self._calls or syntax.SEARCH not in self._names:
             return None
         is_named = any(len(name) > 1 for name in find_names(request.input))  # one word is often a friend's
+        is_public = is_named and not SOMEONES_OWN.search(f"{request.input} {self._context.question}")
         search = Request(syntax.SEARCH, request.input)
-        return search if is_named and self._research.may_run(search) else None
+        return search if is_public and self._research.may_run(search) else None
 
     def _translate(self, request: Request) -> GoesOn:
         """The translation is the answer, as it stands: a small model would only damage it in retelling."""

@@ -1,3 +1,5 @@
+import pytest
+
 from assistant.citations.checker import Checker
 from assistant.citations.recheck import recheck
 from assistant.encoder import CrossEncoder
@@ -39,6 +41,12 @@ def test_a_named_event_that_the_calendar_cannot_read_is_searched_for(chat, web):
 
 def test_a_friends_birthday_is_not_searched_for(chat, web):
     reply = chat({"Ana": "[Calendar(days until Ana's birthday) -> When is it?"}, trained=True).ask("Ana's birthday?")
+    assert (reply.sent, reply.answer) == ([], "When is it?")
+
+
+@pytest.mark.parametrize("event", ["Ana Whitlock's wedding", "my Ormley Clinic visit"])
+def test_someones_own_event_is_not_searched_for_whatever_its_name(chat, web, event):
+    reply = chat({event: f"[Calendar(days until {event}) -> When is it?"}, trained=True).ask(f"Days until {event}?")
     assert (reply.sent, reply.answer) == ([], "When is it?")
 
 
